@@ -1,0 +1,63 @@
+//! The commands. Each family keeps its flags beside what it does.
+
+mod documents;
+mod eval;
+mod memory;
+mod projects;
+mod search;
+
+use clap::{CommandFactory, Subcommand};
+use truenorth::Result;
+
+use crate::output::{Exit, quiet_on_closed_pipe};
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Search, with every hit labelled by how far to trust it
+    #[command(
+        after_help = "Example:\n  truenorth search how are failed payments retried\n  truenorth search --history '\"dead letter\" queue'"
+    )]
+    Search(search::SearchArgs),
+    #[command(flatten)]
+    Documents(documents::Command),
+    #[command(flatten)]
+    Projects(projects::Command),
+    #[command(flatten)]
+    Memory(memory::Command),
+    /// Score the ranking on a BEIR folder, in a scratch store
+    #[command(after_help = "Example:\n  truenorth eval datasets/scifact")]
+    Eval(eval::EvalArgs),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  truenorth completions bash > ~/.local/share/bash-completion/completions/truenorth"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        match self {
+            Self::Search(arguments) => arguments.run(session),
+            Self::Documents(command) => command.run(session),
+            Self::Projects(command) => command.run(session),
+            Self::Memory(command) => command.run(session),
+            Self::Eval(arguments) => arguments.run(session),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "truenorth", &mut script);
+                quiet_on_closed_pipe(std::io::Write::write_all(&mut std::io::stdout(), &script)).map(|()| Exit::Done)
+            }
+        }
+    }
+}
+
+/// The reply of a command that may have had nothing to do.
+fn changed(session: &Session, changed: bool, done: &str) -> Result<Exit> {
+    session.output.reply(&serde_json::json!({ "changed": changed }), |_| {
+        if changed { done } else { "Nothing to change." }.to_owned()
+    })
+}

@@ -1,0 +1,75 @@
+//! `search`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+use truenorth::{Result, Search, SearchReply};
+
+use crate::output::Exit;
+use crate::session::{Lens, Need, Session};
+use crate::{input, render};
+
+/// Queries that run side by side before their replies are printed.
+const QUERIES_AT_ONCE: usize = 256;
+
+#[derive(Args)]
+pub struct SearchArgs {
+    /// Any text. Words are alternatives, and a "quoted phrase" is required
+    #[arg(required_unless_present = "queries")]
+    query: Vec<String>,
+    /// Run each query of a JSON Lines file of `_id` and `text`
+    #[arg(long, value_name = "FILE", conflicts_with = "query")]
+    queries: Option<PathBuf>,
+    /// How many hits at most
+    #[arg(short = 'n', long, value_name = "K", default_value_t = 10)]
+    limit: usize,
+    /// Return each matching passage, and not only each document's best
+    #[arg(long)]
+    passages: bool,
+    /// Return superseded documents too, below their successors
+    #[arg(long)]
+    history: bool,
+    /// Show the factors of each score
+    #[arg(long)]
+    explain: bool,
+    /// Score every match, with no pruning; the hits are the same
+    #[arg(long)]
+    exhaustive: bool,
+    #[command(flatten)]
+    lens: Lens,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    query_id: &'a str,
+    #[serde(flatten)]
+    reply: SearchReply,
+}
+
+impl SearchArgs {
+    pub fn run(mut self, session: &Session) -> Result<Exit> {
+        let caller = std::mem::take(&mut self.lens).apply(session.caller(Need::Read)?)?;
+        let search = |text: &str| {
+            Search::new(text)
+                .limit(self.limit)
+                .passages(self.passages)
+                .history(self.history)
+                .explain(self.explain)
+                .exhaustive(self.exhaustive)
+        };
+        let Some(file) = &self.queries else {
+            return session.output.reply(&caller.search(search(&self.query.join(" ")))?, render::search::reply);
+        };
+        for queries in input::text_records(file)?.chunks(QUERIES_AT_ONCE) {
+            let replies = caller.search_many(queries.iter().map(|query| search(&query.text)).collect());
+            for (query, reply) in queries.iter().zip(replies) {
+                let reply =
+                    reply.map_err(|error| error.at(format_args!("{}: line {}", file.display(), query.number)))?;
+                let text = |answer: &Answer<'_>| render::search::answer(&query.id, &query.text, &answer.reply);
+                session.output.reply(&Answer { query_id: &query.id, reply }, text)?;
+            }
+        }
+        Ok(Exit::Done)
+    }
+}

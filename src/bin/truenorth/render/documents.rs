@@ -1,0 +1,51 @@
+use truenorth::{Fetched, Labels, VersionInfo, Warning};
+
+use super::style::{self, BAD, FAINT, PLACE, PLAIN, STRONG, paint};
+
+pub fn fetched(document: &Fetched) -> String {
+    let labels = &document.labels;
+    let mut text = format!("{}  {}\n", paint(PLACE, &labels.id), style::labels(labels));
+    if !labels.title.is_empty() {
+        text += &format!("  {}\n", paint(STRONG, &labels.title));
+    }
+    let audience = document
+        .scope
+        .as_ref()
+        .map_or_else(|| document.visibility.to_string(), |scope| format!("memory in scope {scope}"));
+    let mut facts = format!(
+        "version {} by {}, {:.19}Z, {audience}, {}",
+        labels.version, document.owner, document.recorded_at, document.status
+    );
+    facts.extend(document.valid_from.map(|from| format!(", valid from {from}")));
+    facts.extend(document.valid_to.map(|to| format!(", valid until {to}")));
+    text += &format!("  {}\n{}", paint(FAINT, &facts), style::cautions(labels));
+    if labels.warnings.contains(&Warning::ListsFalsehoods) {
+        text += &format!("  {}\n", paint(BAD, "The claims that this document lists are false."));
+    }
+    format!("{text}\n{}", style::block(&document.text))
+}
+
+pub fn list(documents: &[Labels]) -> String {
+    let line = |labels: &Labels| {
+        let line = format!("{}  {}  {}", paint(PLACE, &labels.id), style::labels(labels), paint(PLAIN, &labels.title));
+        format!("{}\n", line.trim_end())
+    };
+    if documents.is_empty() { "No documents.".to_owned() } else { documents.iter().map(line).collect() }
+}
+
+pub fn history(versions: &[VersionInfo]) -> String {
+    let line = |version: &VersionInfo| {
+        let mut facts = format!("{}, {}", version.status, version.visibility);
+        facts.extend(version.review.map(|state| format!(", {state}")));
+        facts.extend(version.deleted_at.map(|time| format!(", deleted {time:.19}Z")));
+        let mark = if version.current { '*' } else { ' ' };
+        format!(
+            "{mark}{:>3}  {:.19}Z  {}  {}\n",
+            version.version,
+            version.recorded_at,
+            paint(FAINT, &facts),
+            paint(PLAIN, &version.title)
+        )
+    };
+    versions.iter().map(line).collect()
+}

@@ -1,0 +1,71 @@
+use truenorth::{Hit, RefutedEntry, SearchReply};
+
+use super::style::{self, BAD, FAINT, MATCH, PLACE, PLAIN, STRONG, paint};
+
+pub fn reply(reply: &SearchReply) -> String {
+    let mut parts = Vec::new();
+    parts.extend(reply.terms.iter().map(|terms| format!("{}\n", paint(FAINT, &format!("terms: {}", terms.join(" "))))));
+    parts.extend(reply.hits.iter().map(hit));
+    if reply.hits.is_empty() {
+        parts.push("No hits.\n".to_owned());
+    }
+    parts.extend([refuted(&reply.refuted), style::notices(&reply.notices)].into_iter().filter(|part| !part.is_empty()));
+    parts.join("\n")
+}
+
+pub fn answer(id: &str, query: &str, found: &SearchReply) -> String {
+    format!("{}\n\n{}\n", paint(STRONG, &format!("== {id}: {query}")), reply(found))
+}
+
+fn hit(hit: &Hit) -> String {
+    let labels = &hit.labels;
+    let lines = match hit.lines {
+        [first, last] if first == last => format!(":{first}"),
+        [first, last] => format!(":{first}-{last}"),
+    };
+    let mut text = format!("{}{}  {}\n", paint(PLACE, &labels.id), paint(FAINT, &lines), style::labels(labels));
+    let place: Vec<&str> = [labels.title.as_str()]
+        .into_iter()
+        .chain(Some(hit.heading.as_str()).filter(|heading| *heading != labels.title))
+        .filter(|part| !part.is_empty())
+        .collect();
+    if !place.is_empty() {
+        text += &format!("  {}\n", paint(STRONG, &place.join(" > ")));
+    }
+    if !hit.snippet.is_empty() {
+        text += &format!("  {}\n", highlighted(hit));
+    }
+    text += &(style::ids("replaces", &hit.replaces) + &style::cautions(labels));
+    if let Some(why) = &hit.explain {
+        let inherited = if why.inherited { " (taken over)" } else { "" };
+        let lift =
+            why.lifted_over.as_ref().map(|rival| format!(" x lift {:.3} over {rival}", why.lift)).unwrap_or_default();
+        let factors = format!(
+            "score {:.3} = relevance {:.3}{inherited} x trust {:.2} x authority {:.2}{lift}",
+            hit.score, why.relevance, why.trust_weight, why.authority_weight
+        );
+        text += &format!("  {}\n", paint(FAINT, &factors));
+    }
+    text
+}
+
+fn highlighted(hit: &Hit) -> String {
+    let (mut text, mut at) = (String::new(), 0);
+    for span in &hit.highlights {
+        text += &(paint(PLAIN, &hit.snippet[at..span.start]) + &paint(MATCH, &hit.snippet[span.clone()]));
+        at = span.end;
+    }
+    text + &paint(PLAIN, &hit.snippet[at..])
+}
+
+fn refuted(entries: &[RefutedEntry]) -> String {
+    let line = |entry: &RefutedEntry| {
+        format!(
+            "{} {} {}\n",
+            paint(BAD, "known to be false:"),
+            paint(PLAIN, &entry.text),
+            paint(FAINT, &format!("({})", entry.id))
+        )
+    };
+    entries.iter().map(line).collect()
+}

@@ -1,0 +1,166 @@
+//! Reads one JSON record as a document, as leniently as it can be read only one way.
+
+use std::str::FromStr;
+
+use serde_json::{Map, Value};
+
+use crate::model::{Citation, Document, Error, ErrorKind, Result, Status, Timestamp, limits};
+use crate::text::decode::narrow;
+use crate::text::nearest;
+
+const KEYS: [&str; 15] = [
+    "id",
+    "title",
+    "text",
+    "visibility",
+    "origin",
+    "status",
+    "source_status",
+    "kind",
+    "authority",
+    "superseded_by",
+    "amended_by",
+    "cites",
+    "valid_from",
+    "valid_to",
+    "metadata",
+];
+
+pub fn object(bytes: &[u8]) -> Result<Map<String, Value>> {
+    match serde_json::from_str(&narrow(bytes)) {
+        Ok(Value::Object(object)) => Ok(object),
+        Ok(_) => Err(Error::invalid(r#"a record is a JSON object, such as {"id": "a", "text": "..."}"#)),
+        Err(error) => {
+            let message = error.to_string();
+            let cause = message.split(" at line ").next().unwrap_or_default();
+            if cause.starts_with("recursion limit") {
+                let message =
+                    format!("the metadata is past the limit of {} levels; flatten it", limits::METADATA_DEPTH);
+                return Err(Error::new(ErrorKind::LimitExceeded, message));
+            }
+            Err(Error::invalid(format!(
+                "not valid JSON ({cause}, at column {}); write one object on each line",
+                error.column()
+            )))
+        }
+    }
+}
+
+/// The document, and the keys that went to its metadata.
+pub fn parse(bytes: &[u8]) -> Result<(Document, Vec<String>)> {
+    let object = object(bytes)?;
+    let has_id = object.contains_key("id");
+    let (mut document, mut seen, mut unknown) = (Document::new("", ""), Vec::new(), Map::new());
+    for (written, value) in object {
+        // `supersededBy`, `Superseded-By` and `superseded_by` are one key.
+        let letters = |key: &str| {
+            key.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase()).collect::<Vec<_>>()
+        };
+        let known = KEYS
+            .into_iter()
+            .find(|key| *key == written)
+            .or_else(|| KEYS.into_iter().find(|key| letters(key) == letters(&written)));
+        match known.filter(|key| *key != "id" || written == "id" || !has_id) {
+            Some(key) if seen.contains(&key) => {
+                return Err(Error::invalid(format!("`{key}` is given twice; keep one")));
+            }
+            Some(key) => {
+                seen.push(key);
+                document = set(document, key, value).map_err(|error| error.at(format_args!("`{key}`")))?;
+            }
+            None => drop(unknown.insert(written, value)),
+        }
+    }
+    if let Some(missing) = ["id", "text"].into_iter().find(|key| !seen.contains(key)) {
+        let found: Vec<_> = unknown.keys().take(8).map(|key| format!("`{key}`")).collect();
+        let hint = if found.is_empty() {
+            "add one".to_owned()
+        } else {
+            format!("add one, or rename one of {}", found.join(", "))
+        };
+        return Err(Error::invalid(format!("the record has no `{missing}`; {hint}")));
+    }
+    let keys = unknown.keys().cloned().collect();
+    for (key, value) in unknown {
+        if document.metadata.get(&key).is_some_and(|held| *held != value) {
+            return Err(Error::invalid(format!("`{key}` is both in the record and in its metadata; keep one")));
+        }
+        document.metadata.insert(key, value);
+    }
+    Ok((document, keys))
+}
+
+pub fn unknown_key(key: &str) -> String {
+    let hint = nearest(key, KEYS).map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
+    format!("the key `{key}` is not a field, and was kept in the metadata{hint}")
+}
+
+fn set(mut document: Document, key: &str, value: Value) -> Result<Document> {
+    let is_blank = value.is_null()
+        || (!matches!(key, "text" | "title") && value.as_str().is_some_and(|text| text.trim().is_empty()));
+    Ok(match key {
+        _ if is_blank => document,
+        "id" => Document { id: scalar(value)?, ..document },
+        "text" => Document { text: scalar(value)?, ..document },
+        "title" => document.title(scalar(value)?),
+        "kind" => document.kind(scalar(value)?),
+        "visibility" => document.visibility(word(value)?),
+        "origin" => document.origin(word(value)?),
+        "source_status" => document.source_status(word(value)?),
+        "authority" => document.authority(word(value)?),
+        "status" => {
+            let text = scalar(value)?;
+            document.status(
+                Status::of_word(&text.trim().to_lowercase().replace(['_', '-'], " "))
+                    .map_or_else(|| text.parse(), Ok)?,
+            )
+        }
+        "valid_from" => document.valid_from(word::<Timestamp>(value)?),
+        "valid_to" => document.valid_to(word::<Timestamp>(value)?),
+        "superseded_by" => {
+            list(value).try_fold(document, |document, id| scalar(id).map(|id| document.superseded_by(id)))?
+        }
+        "amended_by" => list(value).try_fold(document, |document, id| scalar(id).map(|id| document.amended_by(id)))?,
+        "cites" => {
+            list(value).try_fold(document, |document, cited| citation(cited).map(|cited| document.cite(cited)))?
+        }
+        _ => {
+            let Value::Object(metadata) = value else { return Err(Error::invalid("it must be a JSON object")) };
+            document.metadata = metadata;
+            document
+        }
+    })
+}
+
+fn scalar(value: Value) -> Result<String> {
+    match value {
+        Value::String(text) => Ok(text),
+        // Spreadsheets and data frames write 12 as 12.0.
+        Value::Number(number) if number.as_f64().is_none_or(|size| size.abs() < 1e15) || !number.is_f64() => {
+            Ok(number.to_string().trim_end_matches(".0").to_owned())
+        }
+        _ => Err(Error::invalid("it must be a string; put it in quotes")),
+    }
+}
+
+fn word<T: FromStr<Err = Error>>(value: Value) -> Result<T> {
+    scalar(value)?.parse()
+}
+
+fn list(value: Value) -> impl Iterator<Item = Value> {
+    match value {
+        Value::Array(items) => items,
+        one => vec![one],
+    }
+    .into_iter()
+}
+
+fn citation(value: Value) -> Result<Citation> {
+    let Value::Object(mut parts) = value else { return scalar(value).map(Citation::from) };
+    let id = scalar(parts.remove("id").unwrap_or_default()).map_err(|error| error.at("`id`"))?;
+    let quote = parts.remove("quote").filter(|quote| !quote.is_null()).map(scalar).transpose()?;
+    match parts.keys().next() {
+        Some(other) => Err(Error::invalid(format!("a citation has an `id` and may have a `quote`, but no `{other}`"))),
+        None => Ok(Citation { id, quote }),
+    }
+}

@@ -1,0 +1,18 @@
+//! The public API. The only place where the store and the index meet.
+
+mod caller;
+mod handle;
+mod import;
+mod indexer;
+mod project;
+mod read;
+mod search;
+mod write;
+
+pub use caller::Caller;
+pub use handle::Store;
+pub use import::{Import, ImportReport, Progress, json_records};
+pub use project::Project;
+pub use read::{Fetched, GrantInfo, Labels, MemoryVisit, Notice, ProjectInfo, RefutedEntry, VersionInfo};
+pub use search::{Explanation, Hit, Search, SearchReply};
+pub use write::{Batch, Grant, Memory, Outcome, ProjectSettings};

@@ -1,0 +1,67 @@
+//! The entries of a project's refuted lists.
+
+use serde::Serialize;
+
+use super::view::View;
+use crate::model::Result;
+use crate::policy::access::Reach;
+use crate::policy::trust;
+use crate::text::entries::entries;
+use crate::text::matcher::Matcher;
+use crate::text::query::Query;
+
+/// One claim that the project knows to be false.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RefutedEntry {
+    /// The list that holds it.
+    pub id: String,
+    /// The false claim.
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Falsehoods {
+    pub entries: Vec<RefutedEntry>,
+    pub matcher: Matcher,
+}
+
+impl View<'_> {
+    /// The entries of every refuted list of the named project that the caller can read, by list and then in order.
+    pub fn falsehoods(&self) -> Result<&Falsehoods> {
+        if let Some(known) = self.plan.falsehoods.get() {
+            return Ok(known);
+        }
+        let mut lists = Vec::new();
+        for key in self.plan.frame.iter().flat_map(|frame| &frame.refuted) {
+            let Some(list) = self.open(key, Reach::Browsing)? else { continue };
+            // A list that a readable one has replaced may hold claims that are no longer held to be false.
+            let mut replaced = false;
+            for successor in self.successors(key)? {
+                replaced |= self.open(successor, Reach::Browsing)?.is_some();
+            }
+            if !replaced && trust::has_begun(&list.version, self.at) && !list.version.is_unpromoted() {
+                lists.push(list);
+            }
+        }
+        lists.sort_by(|a, b| a.head.id.cmp(&b.head.id));
+        let mut all = Vec::new();
+        for list in &lists {
+            all.extend(
+                entries(self.text(list)?).into_iter().map(|text| RefutedEntry { id: list.head.id.clone(), text }),
+            );
+        }
+        let matcher = Matcher::new(all.iter().map(|entry| &entry.text));
+        Ok(self.plan.falsehoods.get_or_init(|| Falsehoods { entries: all, matcher }))
+    }
+
+    /// The few entries that match `query` best.
+    pub fn falsehoods_matching(&self, query: &Query) -> Result<Vec<RefutedEntry>> {
+        const MOST: usize = 5;
+        let falsehoods = self.falsehoods()?;
+        let matches = falsehoods.matcher.matches(query);
+        let least = matches.first().map_or(0.0, |(_, best)| best.score / 3.0);
+        let near = matches.into_iter().take(MOST).take_while(|(_, found)| found.score >= least);
+        Ok(near.map(|(index, _)| falsehoods.entries[index].clone()).collect())
+    }
+}

@@ -1,0 +1,105 @@
+//! The records as one caller may see them.
+//!
+//! The transaction is private to this module's parent. Search, wakeup and checks get documents from a view only as
+//! [`Readable`]s, and text only in exchange for one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::plan::Plan;
+use crate::model::record::{ActorKey, DocKey, Entry, Version};
+use crate::model::{Authority, Error, Result, Timestamp, Trust, names};
+use crate::policy::access::{Basis, Reach, Readable};
+use crate::policy::authority::{self, Backing};
+use crate::policy::trust;
+use crate::store::{Tables, Txn};
+
+pub struct View<'a> {
+    pub(super) tables: &'a Tables,
+    pub(super) txn: &'a Txn<'a>,
+    pub plan: Arc<Plan>,
+    /// The time at which validity is judged.
+    pub at: Timestamp,
+}
+
+/// How far a document can be trusted, and how far it speaks for the project.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rating {
+    pub trust: Trust,
+    pub tier: Authority,
+    pub declared: bool,
+}
+
+impl<'a> View<'a> {
+    pub fn new(tables: &'a Tables, txn: &'a Txn<'a>, plan: Arc<Plan>, at: Timestamp) -> Self {
+        Self { tables, txn, plan, at }
+    }
+
+    pub(super) fn admit(&self, entry: Entry, reach: Reach) -> Option<Readable> {
+        Readable::admit(&self.plan.viewer, entry, reach)
+    }
+
+    pub fn open(&self, key: DocKey, reach: Reach) -> Result<Option<Readable>> {
+        Ok(self.tables.entry(self.txn, key)?.and_then(|entry| self.admit(entry, reach)))
+    }
+
+    pub fn find(&self, id: &str, reach: Reach) -> Result<Option<Readable>> {
+        Ok(self.tables.entry_by_id(self.txn, id)?.and_then(|entry| self.admit(entry, reach)))
+    }
+
+    pub fn require(&self, id: &str) -> Result<Readable> {
+        names::check_id(id)?;
+        self.find(id, Reach::Named)?.ok_or_else(|| Error::no_document(id))
+    }
+
+    /// A document that may be served unasked: readable, in force as a version, valid by now, and no list of falsehoods.
+    pub fn servable(&self, key: DocKey) -> Result<Option<Readable>> {
+        Ok(self.open(key, Reach::Browsing)?.filter(|document| self.may_serve(document)))
+    }
+
+    pub fn may_serve(&self, document: &Readable) -> bool {
+        document.version.is_searchable()
+            && trust::has_begun(&document.version, self.at)
+            && !self.plan.excluded.contains(document.key)
+    }
+
+    pub fn text(&self, document: &Readable) -> Result<&'a str> {
+        self.tables.text(self.txn, document)
+    }
+
+    pub fn passage(&self, document: &Readable, span: Range<usize>) -> Result<&'a str> {
+        self.tables.texts.part(self.txn, document.key, document.version.text.version, span)
+    }
+
+    pub fn name(&self, actor: ActorKey) -> Result<String> {
+        self.tables.actor_names.require(self.txn, &actor)
+    }
+
+    /// `claimed` is the tier that the document, or one chunk of it, claims.
+    pub fn rate(&self, document: &Readable, claimed: Authority) -> Rating {
+        let Entry { key, head, version } = &**document;
+        let trust = trust::state(version, &head.standing, self.at);
+        let rating = self.rate_facts(*key, head.owner, promoter(version), document.basis(), trust, claimed);
+        let speaks =
+            version.number == head.serving && !self.plan.excluded.contains(*key) && trust::has_begun(version, self.at);
+        if speaks { rating } else { Rating { tier: Authority::Advisory, ..rating } }
+    }
+
+    pub fn rate_facts(
+        &self,
+        key: DocKey,
+        owner: ActorKey,
+        promoted_by: Option<ActorKey>,
+        basis: Basis,
+        trust: Trust,
+        claimed: Authority,
+    ) -> Rating {
+        let project = self.plan.frame.as_ref().map(|frame| (frame.project.owner, frame.collection.contains(key)));
+        let backing = Backing { basis, owner, promoted_by, project, declared: self.plan.is_declared(key) };
+        Rating { trust, tier: authority::tier(claimed, trust, &backing), declared: backing.declared }
+    }
+}
+
+fn promoter(version: &Version) -> Option<ActorKey> {
+    version.review.filter(|_| version.is_promoted()).and_then(|review| review.promoted_by)
+}

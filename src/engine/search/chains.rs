@@ -1,0 +1,90 @@
+//! Which documents answer in place of a superseded one.
+
+use std::rc::Rc;
+
+use roaring::RoaringBitmap;
+use rustc_hash::FxHashMap;
+
+use crate::engine::read::{Rating, View};
+use crate::model::Result;
+use crate::model::record::DocKey;
+
+/// A document that may be returned.
+#[derive(Debug, Clone, Copy)]
+pub struct Heir {
+    pub document: DocKey,
+    pub rating: Rating,
+    pub generations_back: u32,
+}
+
+struct Node {
+    successors: Vec<DocKey>,
+    /// Set if the document itself may be returned.
+    own: Option<Heir>,
+    /// The last documents that may be returned on each branch from here, or else this one.
+    ends: Rc<[Heir]>,
+    generations_back: u32,
+}
+
+/// The chains met in one search. Each document is read once, however many of its predecessors match.
+pub struct Chains<'a> {
+    view: &'a View<'a>,
+    nodes: FxHashMap<DocKey, Node>,
+}
+
+impl<'a> Chains<'a> {
+    pub fn new(view: &'a View<'a>) -> Self {
+        Self { view, nodes: FxHashMap::default() }
+    }
+
+    /// What a match in `old` returns: the ends of its chain, or with `history` all of the chain, `old` included.
+    pub fn heirs(&mut self, old: DocKey, history: bool) -> Result<Rc<[Heir]>> {
+        self.explore(old)?;
+        if !history {
+            return Ok(self.nodes[&old].ends.clone());
+        }
+        let (mut all, mut open, mut seen) = (Vec::new(), vec![old], RoaringBitmap::from([old]));
+        while let Some(node) = open.pop().and_then(|key| self.nodes.get(&key)) {
+            all.extend(node.own);
+            open.extend(node.successors.iter().filter(|key| seen.insert(**key)));
+        }
+        Ok(all.into())
+    }
+
+    /// Depth first, without recursion: a chain can be as long as the store.
+    fn explore(&mut self, start: DocKey) -> Result<()> {
+        let (mut stack, mut entered) = (vec![(start, None)], RoaringBitmap::new());
+        while let Some((key, successors)) = stack.pop() {
+            match successors {
+                Some(successors) => self.finish(key, successors)?,
+                None if self.nodes.contains_key(&key) || !entered.insert(key) => {}
+                None => {
+                    let successors = self.view.successors(key)?;
+                    stack.push((key, Some(successors.clone())));
+                    stack.extend(successors.into_iter().map(|next| (next, None)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, key: DocKey, successors: Vec<DocKey>) -> Result<()> {
+        let after = || successors.iter().filter_map(|next| self.nodes.get(next));
+        let generations_back = after().map(|next| next.generations_back + 1).max().unwrap_or(0);
+        let plan = &self.view.plan;
+        let own = self.view.servable(key)?.filter(|_| !plan.is_restricted() || plan.is_declared(key));
+        let own = own.map(|found| Heir {
+            document: key,
+            rating: self.view.rate(&found, found.version.tier),
+            generations_back,
+        });
+        let mut ends: Vec<Heir> = after().flat_map(|next| next.ends.iter().copied()).collect();
+        ends.sort_by_key(|end| end.document);
+        ends.dedup_by_key(|end| end.document);
+        if ends.is_empty() {
+            ends.extend(own);
+        }
+        self.nodes.insert(key, Node { successors, own, ends: ends.into(), generations_back });
+        Ok(())
+    }
+}

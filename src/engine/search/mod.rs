@@ -1,0 +1,169 @@
+//! Search: rank under the rules, let the brief win its own topics, then load and label the hits.
+
+mod chains;
+mod hits;
+mod rank;
+mod top;
+mod topics;
+
+use std::time::Instant;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use hits::{Explanation, Hit};
+pub(super) use topics::Topics;
+
+use super::caller::Caller;
+use super::indexer::Fresh;
+use super::read::{Notice, RefutedEntry, View};
+use crate::index::Scorer;
+use crate::model::{NoticeCode, Result, limits};
+use crate::text::query::Query;
+
+/// A query and its options. Any text converts into one.
+///
+/// Words are alternatives, and `"a quoted phrase"` is required. There is no other syntax, so no text fails to parse.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Search {
+    text: String,
+    limit: usize,
+    passages: bool,
+    history: bool,
+    explain: bool,
+    exhaustive: bool,
+    snippets: bool,
+}
+
+impl Search {
+    /// Asks for the ten best documents.
+    pub fn new(query: impl Into<String>) -> Self {
+        Self {
+            text: query.into(),
+            limit: 10,
+            passages: false,
+            history: false,
+            explain: false,
+            exhaustive: false,
+            snippets: true,
+        }
+    }
+
+    /// Sets how many hits to return at most.
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Sets whether each matching passage is a hit, and not only each document's best.
+    pub fn passages(self, passages: bool) -> Self {
+        Self { passages, ..self }
+    }
+
+    /// Sets whether superseded documents are returned too, labelled, below their successors.
+    pub fn history(self, history: bool) -> Self {
+        Self { history, ..self }
+    }
+
+    /// Sets whether each hit carries the factors of its score.
+    pub fn explain(self, explain: bool) -> Self {
+        Self { explain, ..self }
+    }
+
+    /// Sets whether every match is scored, with no pruning. The hits are the same, and come more slowly.
+    pub fn exhaustive(self, exhaustive: bool) -> Self {
+        Self { exhaustive, ..self }
+    }
+
+    /// Sets whether hits carry a snippet and its place. They do by default; without, no text is read.
+    pub fn snippets(self, snippets: bool) -> Self {
+        Self { snippets, ..self }
+    }
+}
+
+impl<T: Into<String>> From<T> for Search {
+    fn from(query: T) -> Self {
+        Self::new(query)
+    }
+}
+
+/// The answer to a search.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SearchReply {
+    /// Best first. Ties break by id.
+    pub hits: Vec<Hit>,
+    /// The project's known falsehoods that match the query. They are warnings, not answers.
+    pub refuted: Vec<RefutedEntry>,
+    /// What to know about the reply as a whole.
+    pub notices: Vec<Notice>,
+    /// With [`Search::explain`], the terms that the query was read as.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Vec<String>>,
+    /// How long the search took, in microseconds.
+    pub took_us: u64,
+}
+
+impl Caller {
+    /// Searches what the caller may read. Under a [`Project`](crate::Project), its brief and refuted list apply.
+    pub fn search(&self, search: impl Into<Search>) -> Result<SearchReply> {
+        let (began, search) = (Instant::now(), search.into());
+        let _span = tracing::info_span!("search", limit = search.limit).entered();
+        limits::check("the number of hits", search.limit, limits::HITS, "hits")?;
+        let query = Query::parse(&search.text)?;
+        // The snapshot first, so that the records are never older than the index.
+        let fresh = self.store.shared.indexer.fresh(&self.store.shared.env)?;
+        let mut reply = self.read(|view| self.answer(view, &fresh, &search, &query))?;
+        reply.took_us = began.elapsed().as_micros() as u64;
+        Ok(reply)
+    }
+
+    /// Runs many searches on all cores. The replies are in order.
+    pub fn search_many(&self, searches: Vec<Search>) -> Vec<Result<SearchReply>> {
+        // Once, here: the pool's threads must not all wait on an indexing that needs the pool.
+        match self.store.shared.indexer.fresh(&self.store.shared.env) {
+            Ok(_) => searches.into_par_iter().map(|search| self.search(search)).collect(),
+            Err(error) => searches.iter().map(|_| Err(error.clone())).collect(),
+        }
+    }
+
+    fn answer(&self, view: &View<'_>, fresh: &Fresh, search: &Search, query: &Query) -> Result<SearchReply> {
+        let terms = search.explain.then(|| query.terms.iter().map(|(term, _)| term.clone()).collect());
+        let mut reply = SearchReply {
+            hits: Vec::new(),
+            refuted: Vec::new(),
+            notices: view.plan.notices.clone(),
+            terms,
+            took_us: 0,
+        };
+        if fresh.behind {
+            let message =
+                "Another process is still indexing, so the newest writes may be missing. Search again shortly.";
+            reply.notices.push(Notice::new(NoticeCode::IndexCatchingUp, message));
+        }
+        if query.terms.is_empty() {
+            reply.notices.push(Notice::new(NoticeCode::EmptyQuery, "The query holds no word to search for."));
+            return Ok(reply);
+        }
+        let scorer = Scorer::new(&fresh.snapshot, query)?;
+        let run =
+            Run { view, snapshot: &fresh.snapshot, scorer: &scorer, search, query, topics: &self.store.shared.topics };
+        reply.hits = run.hits(run.rank()?)?;
+        reply.refuted = view.falsehoods_matching(query)?;
+        if reply.hits.is_empty() && search.limit > 0 && view.plan.is_restricted() {
+            let message = "Nothing in the project's brief matches, and its policy is to answer from the brief alone.";
+            reply.notices.push(Notice::new(NoticeCode::NoAnswerInBrief, message));
+        }
+        Ok(reply)
+    }
+}
+
+/// One search, bound to a view of the records and a snapshot of the index.
+struct Run<'a> {
+    view: &'a View<'a>,
+    snapshot: &'a crate::index::Snapshot,
+    scorer: &'a Scorer<'a>,
+    search: &'a Search,
+    query: &'a Query,
+    topics: &'a Topics,
+}

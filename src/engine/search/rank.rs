@@ -1,0 +1,210 @@
+//! Ranking: the rules as the scorer's judge, in one pass over the rest and one over the brief.
+
+use super::Run;
+use super::chains::{Chains, Heir};
+use super::top::{Candidate, Top};
+use crate::engine::read::Rating;
+use crate::index::{CLASSES, ChunkFacts, Class, FIRST_CLASS, Judge, Pass, Scored};
+use crate::model::{Authority, Result, Trust};
+use crate::policy::access::{Audience, Reach, Readable, access};
+use crate::policy::authority::{authority_weight, trust_weight};
+use crate::policy::lift::{self, CONTENDERS};
+use crate::policy::trust;
+
+/// Unreadable, not yet valid, a list of falsehoods, or outside a restricting brief.
+const DENIED: Class = FIRST_CLASS;
+/// Superseded: what it weighs, and on which side, is for the ends of its chain to say.
+const REDIRECTED: Class = FIRST_CLASS + 1;
+const FIRST_RATED: Class = FIRST_CLASS + 2;
+const TRUSTS: usize = Trust::ALL.len();
+const TIERS: usize = Authority::ALL.len();
+const _: () = assert!(FIRST_RATED as usize + 2 * TIERS * TRUSTS <= CLASSES);
+
+fn class_of(rating: Rating) -> Class {
+    FIRST_RATED
+        + ((usize::from(rating.declared) * TIERS + rating.tier as usize) * TRUSTS + rating.trust as usize) as Class
+}
+
+fn rating_of(class: Class) -> Option<Rating> {
+    let index = usize::from(class.checked_sub(FIRST_RATED)?);
+    let rating = Rating {
+        trust: Trust::ALL[index % TRUSTS],
+        tier: Authority::ALL[index / TRUSTS % TIERS],
+        declared: index >= TIERS * TRUSTS,
+    };
+    (index < 2 * TIERS * TRUSTS).then_some(rating)
+}
+
+/// A candidate whose document has been authorised against the current records.
+pub struct Ranked {
+    pub candidate: Candidate,
+    pub document: Readable,
+    /// What the second stage multiplied its score by, and the id of the hit that it passed.
+    pub lift: Option<(f32, String)>,
+}
+
+impl Run<'_> {
+    pub(super) fn authority_weight(&self, rating: Rating) -> f32 {
+        let frame = self.view.plan.frame.as_ref().filter(|_| rating.declared);
+        authority_weight(rating.tier, frame.map(|frame| frame.strength()))
+    }
+
+    fn weight(&self, rating: Rating) -> f32 {
+        trust_weight(rating.trust) * self.authority_weight(rating)
+    }
+
+    /// The best hits in order: at least as many as were asked for, if there are that many.
+    pub(super) fn rank(&self) -> Result<Vec<Ranked>> {
+        let plan = &self.view.plan;
+        let wanted = self.search.limit.max(CONTENDERS);
+        let mut chains = Chains::new(self.view);
+        let rest = if plan.is_restricted() { Vec::new() } else { self.side(false, wanted, 0.0, &mut chains)? };
+        let mut declared = Vec::new();
+        if plan.frame.as_ref().is_some_and(|frame| !frame.brief.is_empty()) {
+            declared = self.side(true, wanted, self.floor_for_the_brief(&rest, wanted), &mut chains)?;
+        }
+        let mut all = self.lift(declared, rest)?;
+        self.add_document_named_by_query(&mut all, &mut chains)?;
+        Ok(all)
+    }
+
+    /// The score below which a declared hit can neither make the cut nor be lifted into it.
+    fn floor_for_the_brief(&self, rest: &[Ranked], wanted: usize) -> f32 {
+        let Some(last) = rest.get(wanted - 1).filter(|_| !self.search.exhaustive) else { return 0.0 };
+        let lightest =
+            self.weight(Rating { trust: Trust::CuratedMemory, tier: Authority::Authoritative, declared: true });
+        let rivals = rest.iter().take(CONTENDERS).map(|rival| rival.candidate.relevance);
+        last.candidate.score.min(lift::least_relevance(rivals) * lightest * 0.999)
+    }
+
+    fn side(&self, declared: bool, wanted: usize, floor: f32, chains: &mut Chains<'_>) -> Result<Vec<Ranked>> {
+        let weight = |class| {
+            rating_of(class as Class).filter(|rating| rating.declared == declared).map_or(0.0, |r| self.weight(r))
+        };
+        let mut weights: [f32; CLASSES] = std::array::from_fn(weight);
+        weights[usize::from(REDIRECTED)] = weights.iter().copied().fold(0.0, f32::max);
+        let plan = &self.view.plan;
+        let within = plan.frame.as_ref().filter(|_| declared).map(|frame| &frame.toward_brief);
+        let pass = Pass { weights: &weights, within, masks: &plan.masks };
+        let mut judge = Rules { run: self, declared, weights: &weights, top: Top::new(wanted, floor), chains };
+        if self.search.exhaustive {
+            self.scorer.run_exhaustively(&pass, &mut judge)
+        } else {
+            self.scorer.run(&pass, &mut judge)
+        }?;
+
+        let mut ranked = Vec::new();
+        for candidate in judge.top.finish() {
+            ranked.extend(self.view.servable(candidate.document)?.map(|document| Ranked {
+                candidate,
+                document,
+                lift: None,
+            }));
+        }
+        sort(&mut ranked);
+        ranked.truncate(wanted);
+        Ok(ranked)
+    }
+
+    /// A query that is exactly a superseded document's id returns it, behind its successors.
+    fn add_document_named_by_query(&self, all: &mut Vec<Ranked>, chains: &mut Chains<'_>) -> Result<()> {
+        let named = self.view.find(self.search.text.trim(), Reach::Browsing)?;
+        let Some(old) =
+            named.filter(|old| self.view.may_serve(old) && trust::is_superseded(&old.head.standing, self.view.at))
+        else {
+            return Ok(());
+        };
+        let mut heirs = chains.heirs(old.key, self.search.history)?.to_vec();
+        heirs.extend(chains.heirs(old.key, true)?.iter().filter(|heir| heir.document == old.key));
+        let lightest = self.weight(Rating { trust: Trust::StaleSource, tier: Authority::Advisory, declared: false });
+        let relevance = all.first().map_or(1.0, |best| best.candidate.score / lightest * 1.01);
+        for heir in heirs {
+            all.retain(|held| held.candidate.document != heir.document);
+            let candidate = inherit(heir, relevance, self.weight(heir.rating));
+            all.extend(self.view.servable(heir.document)?.map(|document| Ranked { candidate, document, lift: None }));
+        }
+        sort(all);
+        Ok(())
+    }
+}
+
+/// Best first. On a tie a successor comes before what it replaces, and then ids decide.
+pub fn sort(ranked: &mut [Ranked]) {
+    fn place(hit: &Ranked) -> (u32, &str, u32) {
+        (hit.candidate.generations_back, &hit.document.head.id, hit.candidate.passage)
+    }
+    ranked.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score).then_with(|| place(a).cmp(&place(b))));
+}
+
+fn inherit(heir: Heir, relevance: f32, weight: f32) -> Candidate {
+    let Heir { document, rating, generations_back } = heir;
+    Candidate { score: relevance * weight, relevance, document, passage: 0, rating, chunk: None, generations_back }
+}
+
+struct Rules<'a, 'v> {
+    run: &'a Run<'a>,
+    /// Which side this pass ranks.
+    declared: bool,
+    weights: &'a [f32; CLASSES],
+    top: Top,
+    chains: &'a mut Chains<'v>,
+}
+
+impl Judge for Rules<'_, '_> {
+    fn classify(&mut self, facts: &ChunkFacts) -> Result<Class> {
+        let (view, key) = (self.run.view, facts.document);
+        let rating = if facts.contingent {
+            let Some(document) = view.servable(key)? else { return Ok(DENIED) };
+            if trust::is_superseded(&document.head.standing, view.at) && !document.version.superseded_by.is_empty() {
+                return Ok(REDIRECTED);
+            }
+            view.rate(&document, facts.authority)
+        } else {
+            let ChunkFacts { owner, visibility, scope, .. } = *facts;
+            let audience = Audience { key, owner, visibility, scope, withheld: false, review: None };
+            match access(&view.plan.viewer, &audience, Reach::Browsing) {
+                Some(basis) if !view.plan.excluded.contains(key) => {
+                    view.rate_facts(key, owner, None, basis, facts.trust, facts.authority)
+                }
+                _ => return Ok(DENIED),
+            }
+        };
+        Ok(if rating.declared || !view.plan.is_restricted() { class_of(rating) } else { DENIED })
+    }
+
+    fn threshold(&mut self) -> f32 {
+        self.top.threshold()
+    }
+
+    fn offer(&mut self, scored: Scored, class: Class) -> Result<()> {
+        let Scored { at, document, relevance } = scored;
+        let passage = if self.run.search.passages { self.run.snapshot.place_in_document(at) } else { 0 };
+        if let Some(rating) = rating_of(class) {
+            let score = relevance * self.weights[usize::from(class)];
+            self.top.offer(Candidate {
+                score,
+                relevance,
+                document,
+                passage,
+                rating,
+                chunk: Some(at),
+                generations_back: 0,
+            });
+            return Ok(());
+        }
+        for &heir in self
+            .chains
+            .heirs(document, self.run.search.history)?
+            .iter()
+            .filter(|heir| heir.rating.declared == self.declared)
+        {
+            let candidate = inherit(heir, relevance, self.weights[usize::from(class_of(heir.rating))]);
+            self.top.offer(if heir.document == document {
+                Candidate { passage, chunk: Some(at), ..candidate }
+            } else {
+                candidate
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,231 @@
+//! One transaction: authorise, change, append to the log, commit.
+
+use std::fmt;
+use std::rc::Rc;
+
+use roaring::RoaringBitmap;
+
+use super::links::FreshLinks;
+use crate::engine::Caller;
+use crate::engine::indexer::STEP_DOCUMENTS;
+use crate::engine::read::viewer;
+use crate::model::record::{Actor, ActorKey, DocKey, Entry, LogEntry};
+use crate::model::{CallerKind, Error, Result, Timestamp, names};
+use crate::policy::access::{Reach, Readable, Viewer};
+use crate::store::{Counter, KeySet, Tables, WriteTxn};
+
+/// An index further behind than this many log entries is rebuilt.
+const LOG_ENTRIES_KEPT: u64 = 2048;
+/// A write indexes before it returns if it changed this many documents, and once in this many writes, so that no
+/// search meets a long backlog.
+const INDEX_EVERY: u64 = 256;
+
+/// Writes that take effect together, or not at all. See [`Caller::batch`].
+///
+/// Once one of its methods fails, the whole batch does, even if the error is ignored.
+pub struct Batch<'a> {
+    pub(super) tables: &'a Tables,
+    pub(super) txn: WriteTxn<'a>,
+    pub(super) actor: ActorKey,
+    pub(super) kind: CallerKind,
+    pub(super) now: Timestamp,
+    pub(super) governor: Option<String>,
+    pub(super) pending: Pending,
+    /// Documents that the index must read again.
+    pub(super) reindex: RoaringBitmap,
+    /// Whether a cached plan could now be wrong.
+    pub(super) moved_policy: bool,
+    sets: Vec<(KeySet, RoaringBitmap, bool)>,
+    viewer: Option<Rc<Viewer>>,
+    failure: Option<Error>,
+}
+
+/// Consequences that are worked out once, when they are next needed, however many writes caused them.
+#[derive(Default)]
+pub(super) struct Pending {
+    pub links: Vec<FreshLinks>,
+    /// Documents whose standing, and whose dependents' standing, must be worked out again.
+    pub unsettled: RoaringBitmap,
+    /// Documents that fewer may read than before.
+    pub narrowed: RoaringBitmap,
+}
+
+impl Caller {
+    /// Runs `write` as one transaction. If it returns `Ok`, everything in it is durable and is seen by the next read in
+    /// any process; otherwise nothing is. Other writers wait meanwhile, and readers do not.
+    ///
+    /// ```
+    /// # use truenorth::{Document, Store};
+    /// # let directory = tempfile::tempdir()?;
+    /// # let ana = Store::open(&directory)?.person("ana")?;
+    /// ana.batch(|batch| {
+    ///     batch.put(Document::new("adr-3", "Retry three times.").superseded_by("adr-7"))?;
+    ///     batch.put(Document::new("adr-7", "Retry five times."))?;
+    ///     batch.create_project("shop")?;
+    ///     batch.declare("shop", ["adr-7"])
+    /// })?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn batch<T>(&self, write: impl FnOnce(&mut Batch<'_>) -> Result<T>) -> Result<T> {
+        self.batch_with_progress(write, &mut |_, _| {})
+    }
+
+    pub(in crate::engine) fn batch_with_progress<T>(
+        &self,
+        write: impl FnOnce(&mut Batch<'_>) -> Result<T>,
+        indexing: &mut dyn FnMut(u64, u64),
+    ) -> Result<T> {
+        let _span = tracing::info_span!("write").entered();
+        let shared = &self.store.shared;
+        let txn = shared.env.write()?;
+        self.context.actor(&shared.env.tables, &txn)?;
+        let mut batch = Batch {
+            tables: &shared.env.tables,
+            txn,
+            actor: 0,
+            kind: self.kind(),
+            now: Timestamp::now(),
+            governor: None,
+            pending: Pending::default(),
+            reindex: RoaringBitmap::new(),
+            moved_policy: false,
+            sets: Vec::new(),
+            viewer: None,
+            failure: None,
+        };
+        batch.actor = batch.enrol(self.name(), Some(self.kind()))?.key;
+        let value = write(&mut batch)?;
+        // The write is durable by now, and the next search indexes whatever this leaves.
+        if batch.commit()?
+            && let Err(error) = shared.indexer.catch_up(&shared.env, indexing)
+        {
+            tracing::warn!(%error, "written, but not yet indexed");
+        }
+        Ok(value)
+    }
+}
+
+impl Batch<'_> {
+    /// Runs one public operation, and fails the batch if it fails.
+    pub(super) fn guard<T>(&mut self, operation: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        operation(self).inspect_err(|error| self.failure = Some(error.clone()))
+    }
+
+    /// The record of `name`, made if it is new. `kind`, if given, is fixed unless it already is.
+    pub(super) fn enrol(&mut self, name: &str, kind: Option<CallerKind>) -> Result<Actor> {
+        let name = name.to_owned();
+        let actor = match self.tables.actors.get(&self.txn, &name)? {
+            Some(known) if known.kind.is_some() || kind.is_none() => return Ok(known),
+            Some(known) => Actor { kind, ..known },
+            None => {
+                let key = self.tables.take(&mut self.txn, Counter::Actors)?;
+                self.tables.actor_names.put(&mut self.txn, &key, &name)?;
+                Actor { key, kind }
+            }
+        };
+        self.moved_policy = true;
+        self.tables.actors.put(&mut self.txn, &name, &actor).map(|()| actor)
+    }
+
+    /// Call after any change to who may read what.
+    pub(super) fn access_changed(&mut self) {
+        (self.viewer, self.moved_policy) = (None, true);
+    }
+
+    pub(super) fn viewer(&mut self) -> Result<Rc<Viewer>> {
+        let known = self
+            .viewer
+            .take()
+            .map_or_else(|| viewer(self.tables, &self.txn, Some(self.actor), None).map(Rc::new), Ok)?;
+        Ok(self.viewer.insert(known).clone())
+    }
+
+    pub(super) fn admit(&mut self, entry: Entry) -> Result<Option<Readable>> {
+        Ok(Readable::admit(&*self.viewer()?, entry, Reach::Named))
+    }
+
+    pub(super) fn find(&mut self, id: &str) -> Result<Option<Readable>> {
+        self.tables.entry_by_id(&self.txn, id)?.map_or(Ok(None), |entry| self.admit(entry))
+    }
+
+    pub(super) fn require(&mut self, id: &str) -> Result<Readable> {
+        names::check_id(id)?;
+        self.find(id)?.ok_or_else(|| Error::no_document(id))
+    }
+
+    /// Refuses to change by hand what a connector governs, and the other way round.
+    pub(super) fn check_governor(&self, governor: Option<&String>, what: fmt::Arguments<'_>) -> Result<()> {
+        match (governor, &self.governor) {
+            (theirs, ours) if theirs == ours.as_ref() => Ok(()),
+            (Some(theirs), _) => Err(Error::conflict(format!("{what} is governed by {theirs}; change it there"))),
+            (None, _) => {
+                Err(Error::conflict(format!("{what} already exists, made by command; delete it or choose another id")))
+            }
+        }
+    }
+
+    fn set(&mut self, set: KeySet) -> Result<&mut (KeySet, RoaringBitmap, bool)> {
+        let index = match self.sets.iter().position(|held| held.0 == set) {
+            Some(index) => index,
+            None => {
+                self.sets.push((set, self.tables.set(&self.txn, set)?, false));
+                self.sets.len() - 1
+            }
+        };
+        Ok(&mut self.sets[index])
+    }
+
+    pub(super) fn is_marked(&mut self, set: KeySet, key: DocKey) -> Result<bool> {
+        Ok(self.set(set)?.1.contains(key))
+    }
+
+    pub(super) fn mark(&mut self, set: KeySet, key: DocKey, is_in: bool) -> Result<()> {
+        let (_, keys, changed) = self.set(set)?;
+        *changed |= if is_in { keys.insert(key) } else { keys.remove(key) };
+        Ok(())
+    }
+
+    pub(super) fn replace_set(&mut self, set: KeySet, keys: RoaringBitmap) -> Result<()> {
+        self.set(set).map(|held| *held = (set, keys, true))
+    }
+
+    /// Works out the consequences of the writes so far.
+    pub(super) fn settle(&mut self) -> Result<()> {
+        let Pending { links, unsettled, narrowed } = std::mem::take(&mut self.pending);
+        self.bind_links(&links)?;
+        self.refuse_cycles(&links)?;
+        self.propagate(unsettled)?;
+        self.recall(&narrowed)
+    }
+
+    /// Returns whether it is time to index.
+    fn commit(mut self) -> Result<bool> {
+        self.guard(Self::settle)?;
+        let Self { tables, mut txn, reindex, sets, moved_policy, .. } = self;
+        for (set, keys, _) in sets.iter().filter(|(_, _, changed)| *changed) {
+            tables.put_set(&mut txn, *set, keys)?;
+        }
+        if moved_policy {
+            tables.take::<u64>(&mut txn, Counter::Epoch)?;
+        }
+        let mut due = reindex.len() >= INDEX_EVERY;
+        let mut keys = reindex.iter().peekable();
+        while keys.peek().is_some() {
+            let sequence = tables.log.floor(&txn, &u64::MAX)?.map_or(0, |(last, _)| last + 1);
+            let changed = keys.by_ref().take(STEP_DOCUMENTS as usize).collect();
+            tables.log.put(&mut txn, &sequence, &LogEntry { token: fastrand::u64(..), changed })?;
+            tables.log.delete_range(&mut txn, 0..sequence.saturating_sub(LOG_ENTRIES_KEPT))?;
+            due |= sequence % INDEX_EVERY == 0;
+        }
+        txn.commit().map(|()| due)
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,264 @@
+//! Writing and deleting documents.
+
+use serde::Serialize;
+
+use super::batch::Batch;
+use super::links::FreshLinks;
+use crate::engine::Caller;
+use crate::model::record::{Digest, DocKey, Entry, Head, Link, Review, Standing, TextRef, Version};
+use crate::model::{Authority, CallerKind, Document, Error, Origin, Result, ReviewState, Scope};
+use crate::policy::{authority, trust};
+use crate::store::{Counter, KeySet};
+use crate::text::chunker::chunks;
+use crate::text::secrets::holds_secret;
+
+/// What writing a document did.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The id was new, or had been deleted.
+    Added,
+    /// It has a new version.
+    Updated,
+    /// Its content and fields were already these, so no version was made.
+    Unchanged,
+}
+
+/// A checked document, with all that can be worked out before the write lock is held, or beside it.
+pub struct Prepared {
+    pub document: Document,
+    digest: Digest,
+    tier: Authority,
+    metadata: String,
+}
+
+impl Prepared {
+    pub fn new(mut document: Document, writer: CallerKind) -> Result<Self> {
+        document.check()?;
+        if writer == CallerKind::Agent {
+            document.fields.origin = Origin::Generated;
+        }
+        let Document { id, title, text, fields, .. } = &document;
+        let by_heading = || {
+            chunks(id, title, text).iter().map(|chunk| authority::claimed(fields, chunk.nearest_heading(title))).max()
+        };
+        let tier = authority::goes_by_heading(fields)
+            .then(by_heading)
+            .flatten()
+            .unwrap_or_else(|| authority::claimed(fields, ""));
+        Ok(Self { digest: Digest::of(text), tier, metadata: document.metadata_json(), document })
+    }
+}
+
+/// How a document is being written.
+#[derive(Debug, Clone, Default)]
+pub struct Writing {
+    /// Whether a citation of an unknown id is kept as missing, and not refused.
+    pub keeps_missing: bool,
+    /// The line of the file that it came from, for errors.
+    pub line: Option<u64>,
+    /// Makes a new document a memory.
+    pub scope: Option<Scope>,
+    /// Submits this version for review.
+    pub review: Option<Review>,
+}
+
+impl Caller {
+    /// Writes one document. See [`Batch::put`].
+    pub fn put(&self, document: Document) -> Result<Outcome> {
+        self.batch(|batch| batch.put(document))
+    }
+
+    /// Deletes one document. See [`Batch::delete`].
+    pub fn delete(&self, id: &str) -> Result<()> {
+        self.batch(|batch| batch.delete(id))
+    }
+}
+
+impl Batch<'_> {
+    /// Writes a document. A new id becomes the caller's, and only they can revise it.
+    ///
+    /// By the end of the batch, what it cites must exist and be readable, and its links must form no cycle.
+    pub fn put(&mut self, document: Document) -> Result<Outcome> {
+        self.guard(|batch| Ok(batch.write(Prepared::new(document, batch.kind)?, &Writing::default())?.1))
+    }
+
+    /// As [`put`](Self::put), but a citation of an unknown id is kept, and makes the document `source_missing`.
+    pub fn import(&mut self, document: Document) -> Result<Outcome> {
+        let writing = Writing { keeps_missing: true, ..Writing::default() };
+        self.guard(|batch| Ok(batch.write(Prepared::new(document, batch.kind)?, &writing)?.1))
+    }
+
+    /// Deletes one of the caller's documents. The id stays theirs, with its history and its declarations, in case they
+    /// write it again.
+    pub fn delete(&mut self, id: &str) -> Result<()> {
+        self.guard(|batch| {
+            let mut entry = batch.own(id, "delete")?;
+            (entry.head.deleted, entry.version.deleted) = (true, Some(batch.now));
+            batch.save(&entry.head, entry.key, &entry.version)
+        })
+    }
+
+    /// One of the caller's own documents, at its serving version.
+    pub(super) fn own(&mut self, id: &str, action: &str) -> Result<Entry> {
+        let entry = Entry::clone(&*self.require(id)?);
+        if entry.head.owner != self.actor {
+            return Err(Error::forbidden(format!("only the owner of `{id}` can {action} it; `get` names them")));
+        }
+        self.check_governor(entry.head.governor.as_ref(), format_args!("`{id}`")).map(|()| entry)
+    }
+
+    pub(in crate::engine) fn write(&mut self, prepared: Prepared, writing: &Writing) -> Result<(DocKey, Outcome)> {
+        let Prepared { document, digest, tier, metadata } = prepared;
+        let id = &document.id;
+        let existing = self.tables.entry_by_id(&self.txn, id)?;
+        let latest = existing.as_ref().map(|entry| self.latest_of_own(entry)).transpose()?;
+        let is_memory = existing.as_ref().map_or(writing.scope.is_some(), |entry| entry.head.scope.is_some());
+        if is_memory && [&document.title, &document.text, &metadata].into_iter().any(|text| holds_secret(text)) {
+            return Err(Error::invalid(
+                "that looks like a key or a token, and memory is no place for one; say where it is kept instead",
+            ));
+        }
+
+        let same_text = latest.as_ref().filter(|latest| latest.text.digest == digest);
+        let number = latest.as_ref().map_or(1, |latest| latest.number + 1);
+        let link = |id: &String| Link { id: id.clone(), target: None };
+        // A submission vouches for its evidence anew. Any other write does so only by changing the text.
+        let kept_pins = same_text.filter(|_| writing.review.is_none()).map_or(&[][..], |latest| &latest.cites);
+        let version = Version {
+            number,
+            superseded_by: document.superseded_by.iter().map(link).collect(),
+            amended_by: document.amended_by.iter().map(link).collect(),
+            cites: self.pins(&document.cites, kept_pins).map_err(|error| error.at(format_args!("document `{id}`")))?,
+            text: same_text
+                .map_or(TextRef { version: number, digest, blank: document.text.trim().is_empty() }, |same| same.text),
+            title: document.title,
+            fields: document.fields,
+            metadata,
+            tier,
+            recorded: self.now,
+            deleted: None,
+            review: writing.review,
+        };
+        let (key, head, outcome) = match (existing, latest) {
+            (Some(entry), Some(latest)) if !entry.head.deleted && self.repeats(&latest, &version)? => {
+                return Ok((entry.key, Outcome::Unchanged));
+            }
+            (Some(entry), _) => {
+                let outcome = if entry.head.deleted { Outcome::Added } else { Outcome::Updated };
+                (entry.key, entry.head, outcome)
+            }
+            (None, _) => {
+                let key = self.tables.take(&mut self.txn, Counter::Documents)?;
+                (key, self.new_head(key, document.id, writing.scope.clone())?, Outcome::Added)
+            }
+        };
+        if version.text.version == number {
+            self.tables.texts.put(&mut self.txn, key, number, &document.text)?;
+        }
+        self.add_version(key, head, version, writing).map(|()| (key, outcome))
+    }
+
+    fn latest_of_own(&self, entry: &Entry) -> Result<Version> {
+        let id = &entry.head.id;
+        if entry.head.owner != self.actor {
+            return Err(Error::forbidden(format!(
+                "the id `{id}` is taken, and only its owner can revise it; choose another"
+            )));
+        }
+        if !entry.head.deleted || entry.head.governor.is_some() {
+            self.check_governor(entry.head.governor.as_ref(), format_args!("`{id}`"))?;
+        }
+        self.tables.versions.require(&self.txn, &(entry.key, entry.head.latest))
+    }
+
+    fn new_head(&mut self, key: DocKey, id: String, scope: Option<Scope>) -> Result<Head> {
+        self.tables.ids.put(&mut self.txn, &Digest::of(&id), &key)?;
+        if let Some(scope) = &scope {
+            self.tables.memories.put(&mut self.txn, &(scope.shelf(self.actor), key), &())?;
+        }
+        let standing = Standing::default();
+        Ok(Head {
+            id,
+            owner: self.actor,
+            scope,
+            latest: 0,
+            serving: 0,
+            deleted: false,
+            governor: None,
+            uncommitted: false,
+            standing,
+        })
+    }
+
+    /// Whether `new` says nothing that `old` does not.
+    fn repeats(&mut self, old: &Version, new: &Version) -> Result<bool> {
+        let same_ids = |old: &[Link], new: &[Link]| old.iter().map(|link| &link.id).eq(new.iter().map(|link| &link.id));
+        let same_review = new.review.is_none_or(|new| {
+            old.review.is_some_and(|old| {
+                old.project == new.project && matches!(old.state, ReviewState::Pending | ReviewState::Promoted)
+            })
+        });
+        Ok(old.text.digest == new.text.digest
+            && (&old.title, &old.fields, &old.metadata) == (&new.title, &new.fields, &new.metadata)
+            && same_ids(&old.superseded_by, &new.superseded_by)
+            && same_ids(&old.amended_by, &new.amended_by)
+            && same_review
+            && self.same_pins(&old.cites, &new.cites)?
+            && !self.could_bind_now(old)?)
+    }
+
+    /// Makes `version` the latest. It answers at once, unless it must wait for review behind a promoted one.
+    pub(super) fn add_version(
+        &mut self,
+        key: DocKey,
+        mut head: Head,
+        mut version: Version,
+        writing: &Writing,
+    ) -> Result<()> {
+        let serving = self.tables.versions.get(&self.txn, &(key, head.serving))?;
+        if let Some(review) = serving.as_ref().and_then(|serving| serving.review)
+            && version.review.is_none()
+            && version.fields.origin == Origin::Generated
+        {
+            let submitted = review.submitted || serving.as_ref().is_some_and(Version::is_promoted);
+            version.review = Some(Review { state: ReviewState::Pending, submitted, promoted_by: None, ..review });
+        }
+        let waits = version.is_withheld()
+            && !head.deleted
+            && serving.as_ref().is_some_and(|serving| !serving.is_withheld() && serving.is_searchable());
+        (head.latest, head.deleted, head.governor) = (version.number, false, self.governor.clone());
+        for instant in version.fields.valid_from.iter().chain(&version.fields.valid_to) {
+            self.tables.instants.put(&mut self.txn, instant, &())?;
+        }
+        self.pending.links.extend(FreshLinks::of(key, &version, writing));
+        if waits {
+            self.tables.versions.put(&mut self.txn, &(key, version.number), &version)?;
+            return self.tables.heads.put(&mut self.txn, &key, &head);
+        }
+        if serving.is_some_and(|serving| version.fields.visibility < serving.fields.visibility) {
+            self.pending.narrowed.insert(key);
+        }
+        head.serving = version.number;
+        head.standing =
+            Standing { superseded_from: trust::superseded_from(&version, [].into_iter()), ..Standing::default() };
+        self.save(&head, key, &version)
+    }
+
+    /// Stores a document's head and its serving version, and notes all that follows from a change to either.
+    pub(super) fn save(&mut self, head: &Head, key: DocKey, version: &Version) -> Result<()> {
+        let is_first = head.latest == 1 && !head.deleted && version.review.is_none();
+        self.tables.versions.put(&mut self.txn, &(key, version.number), version)?;
+        self.tables.heads.put(&mut self.txn, &key, head)?;
+        self.reindex.insert(key);
+        self.mark(KeySet::Troubled, key, head.deleted || trust::stale_from(version, &head.standing).is_some())?;
+        self.mark(KeySet::Elevated, key, version.tier == Authority::Authoritative)?;
+        // A new document that links to nothing, and that nothing links to, changes nothing but the index.
+        if !is_first || !version.superseded_by.is_empty() || !version.cites.is_empty() || self.is_linked_to(&head.id)? {
+            self.pending.unsettled.insert(key);
+            self.moved_policy = true;
+        }
+        Ok(())
+    }
+}

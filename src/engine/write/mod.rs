@@ -1,0 +1,17 @@
+//! Writing as a caller. Every write is part of one [`Batch`], which is one transaction.
+
+mod batch;
+mod collection;
+mod documents;
+mod links;
+mod members;
+mod memory;
+mod projects;
+mod standing;
+
+pub use batch::Batch;
+pub use documents::Outcome;
+pub(super) use documents::{Prepared, Writing};
+pub use memory::{Grant, Memory};
+pub use projects::ProjectSettings;
+pub(super) use standing::standing_of;

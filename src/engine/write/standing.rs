@@ -1,0 +1,118 @@
+//! What links say of a document, and carrying a change along them in the write that causes it.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use roaring::RoaringBitmap;
+use rustc_hash::FxHashMap;
+
+use super::batch::Batch;
+use crate::model::record::{ActorKey, Digest, DocKey, Entry, Pin, Standing, Version};
+use crate::model::{Result, Timestamp, Trust};
+use crate::policy::trust;
+use crate::store::{KeySet, Tables, Txn};
+use crate::text::chunker::paragraphs;
+use crate::text::one_line;
+
+/// Which pinned passages are still in their source. Many citers share a few passages, so each is looked for once.
+#[derive(Default)]
+pub struct Passages {
+    current: FxHashMap<(DocKey, u32, Option<Range<u32>>), bool>,
+    paragraphs: FxHashMap<DocKey, Vec<Digest>>,
+}
+
+fn paragraph_digests(text: &str) -> Vec<Digest> {
+    paragraphs(text).into_iter().map(|span| Digest::of(&one_line(&text[span]))).collect()
+}
+
+impl Passages {
+    pub fn is_current(&mut self, tables: &Tables, txn: &Txn<'_>, source: &Entry, pin: &Pin) -> Result<bool> {
+        if source.head.deleted || pin.version == source.version.number {
+            return Ok(!source.head.deleted);
+        }
+        let key = (source.key, pin.version, pin.passage.clone());
+        if let Some(known) = self.current.get(&key) {
+            return Ok(*known);
+        }
+        let then = tables.versions.require(txn, &(source.key, pin.version))?;
+        let current = then.text.digest == source.version.text.digest
+            || (pin.passage.is_some()
+                && self.still_holds(source, tables.text(txn, source)?, tables.pinned(txn, source.key, pin)?));
+        self.current.insert(key, current);
+        Ok(current)
+    }
+
+    /// By paragraphs, not chunks: an edit further up can move the cuts between chunks without touching the passage.
+    fn still_holds(&mut self, source: &Entry, text: &str, passage: &str) -> bool {
+        let now = self.paragraphs.entry(source.key).or_insert_with(|| paragraph_digests(text));
+        let pinned = paragraph_digests(passage);
+        let is_cut_from_a_long_paragraph = || {
+            let chunks = crate::text::chunker::chunks(&source.head.id, &source.version.title, text);
+            chunks.iter().any(|chunk| paragraph_digests(&text[chunk.span.clone()]) == pinned)
+        };
+        !pinned.is_empty() && (now.windows(pinned.len()).any(|run| run == pinned) || is_cut_from_a_long_paragraph())
+    }
+}
+
+pub fn standing_of(
+    tables: &Tables,
+    txn: &Txn<'_>,
+    owner: ActorKey,
+    version: &Version,
+    passages: &mut Passages,
+) -> Result<Standing> {
+    let mut successors = Vec::new();
+    for link in &version.superseded_by {
+        successors.extend(tables.follow(txn, owner, link)?.filter(|successor| !successor.head.deleted));
+    }
+    let superseded_from = trust::superseded_from(version, successors.iter().map(|successor| &successor.version));
+    let mut standing = Standing { superseded_from, ..Standing::default() };
+    for pin in &version.cites {
+        let (support, stale_from) = match tables.follow(txn, owner, &pin.link)? {
+            None if pin.link.target.is_none() => (Trust::SourceMissing, None),
+            Some(source) if passages.is_current(tables, txn, &source, pin)? => {
+                let is_backed = trust::while_fresh(&source.version, &source.head.standing) == Trust::SourceBacked;
+                let support = if is_backed { Trust::SourceBacked } else { Trust::CuratedMemory };
+                (support, trust::stale_from(&source.version, &source.head.standing))
+            }
+            _ => (Trust::CuratedMemory, Some(Timestamp::ALWAYS)),
+        };
+        standing.evidence = standing.evidence.max(Some(support));
+        standing.evidence_stale_from = standing.evidence_stale_from.into_iter().chain(stale_from).min();
+    }
+    Ok(standing)
+}
+
+impl Batch<'_> {
+    /// Works out the standing of `changed`, and of whatever links to them, as far as anything moves.
+    pub(super) fn propagate(&mut self, mut changed: RoaringBitmap) -> Result<()> {
+        let (mut queue, mut queued): (VecDeque<DocKey>, _) = (changed.iter().collect(), changed.clone());
+        let mut passages = Passages::default();
+        while let Some(key) = queue.pop_front() {
+            queued.remove(key);
+            let Some(Entry { mut head, version, .. }) = self.tables.entry(&self.txn, key)? else { continue };
+            let (id, was_written) = (Digest::of(&head.id), changed.remove(key));
+            let standing = standing_of(self.tables, &self.txn, head.owner, &version, &mut passages)?;
+            let mut dependents = Vec::new();
+            if was_written {
+                dependents = self.tables.predecessors.keys_under(&self.txn, &id)?;
+                for link in &version.superseded_by {
+                    if let Some(successor) = self.tables.key_of(&self.txn, &link.id)? {
+                        self.mark(KeySet::Successors, successor, true)?;
+                    }
+                }
+                self.mark(KeySet::Successors, key, !dependents.is_empty())?;
+            }
+            if was_written || standing != head.standing {
+                dependents.extend(self.tables.citers.keys_under(&self.txn, &id)?);
+            }
+            if standing != head.standing {
+                head.standing = standing;
+                self.tables.heads.put(&mut self.txn, &key, &head)?;
+                self.mark(KeySet::Troubled, key, head.deleted || trust::stale_from(&version, &standing).is_some())?;
+            }
+            queue.extend(dependents.into_iter().filter(|dependent| queued.insert(*dependent)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! Scores chunks over tantivy's postings, with the caller's rules inside the loop.
+//!
+//! Relevance is summed in fixed point. Integer sums do not depend on their order, so the pruned path and the
+//! exhaustive one agree to the last bit, and so do ties.
+
+mod bounds;
+mod cursor;
+mod exhaustive;
+mod masks;
+mod phrase;
+mod terms;
+mod window;
+
+use roaring::RoaringBitmap;
+
+pub use bounds::BoundCache;
+pub use masks::Masks;
+pub use terms::Scorer;
+
+use super::schema::ChunkFacts;
+use super::snapshot::ChunkAt;
+use crate::model::Result;
+use crate::model::record::DocKey;
+
+/// What the rules make of a chunk, as an index into a [`Pass`]'s weights.
+pub type Class = u8;
+pub const CLASSES: usize = 64;
+/// The lowest class that a [`Judge`] may give. Below it is "not judged yet".
+pub const FIRST_CLASS: Class = 1;
+const UNJUDGED: Class = 0;
+
+/// Chunks in a window: the unit of bounding and skipping.
+const WINDOW: u32 = 2048;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Scored {
+    pub at: ChunkAt,
+    pub document: DocKey,
+    pub relevance: f32,
+}
+
+/// The rules, and the keeper of the best chunks so far.
+pub trait Judge {
+    fn classify(&mut self, facts: &ChunkFacts) -> Result<Class>;
+
+    /// The score below which a chunk can no longer matter. It never falls.
+    fn threshold(&mut self) -> f32;
+
+    fn offer(&mut self, chunk: Scored, class: Class) -> Result<()>;
+}
+
+/// One walk over the index.
+pub struct Pass<'a> {
+    /// The most that each class's relevance can be multiplied by. Zero keeps the class out.
+    pub weights: &'a [f32; CLASSES],
+    /// If set, every chunk with a weight belongs to one of these documents. One [`Masks`] serves one such set.
+    pub within: Option<&'a RoaringBitmap>,
+    pub masks: &'a Masks,
+}

@@ -1,0 +1,161 @@
+//! One segment, opened for reading.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use roaring::RoaringBitmap;
+use tantivy::columnar::{ColumnValues, StrColumn};
+use tantivy::directory::OwnedBytes;
+use tantivy::schema::{Field, IndexRecordOption};
+use tantivy::{DocId, InvertedIndexReader, SegmentReader, Term};
+
+use super::failed;
+use super::schema::{ChunkFacts, FIELDS};
+use crate::model::record::DocKey;
+use crate::model::{Authority, Result, ScopeTag, Trust, Visibility};
+use crate::text::chunker::Chunk;
+
+type Column = Arc<dyn ColumnValues<u64>>;
+
+pub struct TextField {
+    pub inverted: Arc<InvertedIndexReader>,
+    /// A byte of length for each chunk.
+    pub norms: OwnedBytes,
+}
+
+pub struct Segment {
+    pub reader: SegmentReader,
+    /// The body, then the title.
+    pub text: [TextField; 2],
+    heading: Option<StrColumn>,
+    document: Column,
+    version: Column,
+    start: Column,
+    length: Column,
+    line: Column,
+    authority: Column,
+    trust: Column,
+    owner: Column,
+    visibility: Column,
+    scope: Column,
+    contingent: Column,
+}
+
+impl Segment {
+    pub fn open(segment: &tantivy::Segment) -> Result<Self> {
+        let reader = SegmentReader::open(segment).map_err(failed)?;
+        let fields = &*FIELDS;
+        let text = |field: Field| {
+            let norms =
+                reader.fieldnorms_readers().get_inner_file().open_read(field).ok_or_else(|| failed("no norms"))?;
+            let norms = norms.read_bytes().map_err(failed)?;
+            if norms.len() != reader.max_doc() as usize {
+                return Err(failed("its norms are cut short"));
+            }
+            Ok(TextField { inverted: reader.inverted_index(field).map_err(failed)?, norms })
+        };
+        let column = |field: Field| {
+            let column = reader.fast_fields().u64(fields.schema.get_field_name(field));
+            column.map(|column| column.first_or_default_col(0)).map_err(failed)
+        };
+        Ok(Self {
+            text: [text(fields.body)?, text(fields.title)?],
+            heading: reader.fast_fields().str(fields.schema.get_field_name(fields.heading)).map_err(failed)?,
+            document: column(fields.document)?,
+            version: column(fields.version)?,
+            start: column(fields.start)?,
+            length: column(fields.length)?,
+            line: column(fields.line)?,
+            authority: column(fields.authority)?,
+            trust: column(fields.trust)?,
+            owner: column(fields.owner)?,
+            visibility: column(fields.visibility)?,
+            scope: column(fields.scope)?,
+            contingent: column(fields.contingent)?,
+            reader,
+        })
+    }
+
+    pub fn len(&self) -> u32 {
+        self.reader.max_doc()
+    }
+
+    pub fn is_alive(&self, chunk: DocId) -> bool {
+        !self.reader.is_deleted(chunk)
+    }
+
+    pub fn document(&self, chunk: DocId) -> DocKey {
+        self.document.get_val(chunk) as DocKey
+    }
+
+    pub fn version(&self, chunk: DocId) -> u32 {
+        self.version.get_val(chunk) as u32
+    }
+
+    pub fn start(&self, chunk: DocId) -> u32 {
+        self.start.get_val(chunk) as u32
+    }
+
+    pub fn facts(&self, chunk: DocId) -> ChunkFacts {
+        // A value that is out of range reads as the one that grants least.
+        fn word<T: Copy>(all: &[T], column: &Column, chunk: DocId, least: T) -> T {
+            all.get(column.get_val(chunk) as usize).copied().unwrap_or(least)
+        }
+        ChunkFacts {
+            document: self.document(chunk),
+            owner: self.owner.get_val(chunk) as u32,
+            visibility: word(Visibility::ALL, &self.visibility, chunk, Visibility::Private),
+            scope: ScopeTag(self.scope.get_val(chunk)),
+            authority: word(Authority::ALL, &self.authority, chunk, Authority::Advisory),
+            trust: word(Trust::ALL, &self.trust, chunk, Trust::Unknown),
+            contingent: self.contingent.get_val(chunk) != 0,
+        }
+    }
+
+    pub fn chunk(&self, chunk: DocId) -> Result<Chunk> {
+        let mut heading = String::new();
+        if let Some(column) = &self.heading
+            && let Some(ordinal) = column.term_ords(chunk).next()
+        {
+            column.ord_to_str(ordinal, &mut heading).map_err(failed)?;
+        }
+        let start = self.start(chunk) as usize;
+        let span = start..start + self.length.get_val(chunk) as usize;
+        Ok(Chunk { span, first_line: self.line.get_val(chunk) as u32, heading })
+    }
+
+    /// The chunks of `document` that are not deleted. They are adjacent, and are deleted together.
+    pub fn chunks_of(&self, document: DocKey) -> Result<Range<DocId>> {
+        let key = u64::from(document);
+        if key < self.document.min_value() || key > self.document.max_value() {
+            return Ok(0..0);
+        }
+        let inverted = self.reader.inverted_index(FIELDS.document).map_err(failed)?;
+        let term = Term::from_field_u64(FIELDS.document, key);
+        let mut found = 0..0;
+        if let Some(mut block) = inverted.read_block_postings(&term, IndexRecordOption::Basic).map_err(failed)? {
+            while !block.docs().is_empty() {
+                for &chunk in block.docs().iter().filter(|&&chunk| self.is_alive(chunk)) {
+                    found = if found.is_empty() { chunk } else { found.start }..chunk + 1;
+                }
+                block.advance();
+            }
+        }
+        Ok(found)
+    }
+
+    /// The chunks of all `documents`, in order.
+    pub fn chunks_of_all(&self, documents: &RoaringBitmap) -> Result<Vec<DocId>> {
+        let here = self.document.min_value() as DocKey..=self.document.max_value() as DocKey;
+        // A look-up in the dictionary costs about as much as reading this many values of the column.
+        if documents.range_cardinality(here.clone()) * 64 > u64::from(self.len()) {
+            return Ok((0..self.len()).filter(|&chunk| documents.contains(self.document(chunk))).collect());
+        }
+        let mut chunks = Vec::new();
+        for document in documents.range(here) {
+            chunks.extend(self.chunks_of(document)?);
+        }
+        chunks.sort_unstable();
+        Ok(chunks)
+    }
+}

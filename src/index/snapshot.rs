@@ -1,0 +1,96 @@
+//! The index as of one commit.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tantivy::{DocId, Index};
+
+use super::failed;
+use super::schema::{ChunkFacts, Stamp};
+use super::scorer::BoundCache;
+use super::segment::Segment;
+use crate::model::Result;
+use crate::model::record::DocKey;
+use crate::text::chunker::Chunk;
+
+/// A chunk's address within one [`Snapshot`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ChunkAt {
+    pub(super) segment: u32,
+    pub(super) chunk: DocId,
+}
+
+#[derive(Default)]
+pub struct Snapshot {
+    /// `None` for the empty snapshot that stands in for a missing or unusable index.
+    pub stamp: Option<Stamp>,
+    pub(super) segments: Vec<Arc<Segment>>,
+    pub(super) bounds: Arc<BoundCache>,
+}
+
+impl Snapshot {
+    /// Opens the last commit in `directory`, sharing with `previous` the segments that have not changed.
+    pub fn load(directory: &Path, previous: &Self) -> Result<Self> {
+        let index = Index::open_in_dir(directory).map_err(failed)?;
+        let mut meta = index.load_metas().map_err(failed)?;
+        let stamp =
+            meta.payload.as_deref().and_then(Stamp::from_payload).ok_or_else(|| failed("it is not this release's"))?;
+        // Large segments first: they raise the threshold that lets the small ones be skipped.
+        meta.segments.sort_by_key(|segment| std::cmp::Reverse(segment.max_doc()));
+        let segments = meta.segments.into_iter().map(|segment| {
+            let unchanged = previous.segments.iter().find(|held| {
+                held.reader.segment_id() == segment.id() && held.reader.delete_opstamp() == segment.delete_opstamp()
+            });
+            unchanged.cloned().map_or_else(|| Segment::open(&index.segment(segment)).map(Arc::new), Ok)
+        });
+        Ok(Self { stamp: Some(stamp), segments: segments.collect::<Result<_>>()?, bounds: previous.bounds.clone() })
+    }
+
+    /// How many chunks there are, deleted ones included, as in every term's statistics.
+    pub fn chunk_count(&self) -> u64 {
+        self.segments.iter().map(|segment| u64::from(segment.len())).sum()
+    }
+
+    /// How many chunks hold `term`.
+    pub fn chunks_holding(&self, term: &str) -> Result<u64> {
+        let count = |segment: &Arc<Segment>| {
+            let info = segment.text[0].inverted.terms().get(term).map_err(failed)?;
+            Ok(info.map_or(0, |info| u64::from(info.doc_freq)))
+        };
+        self.segments.iter().map(count).sum()
+    }
+
+    fn segment(&self, at: ChunkAt) -> &Segment {
+        &self.segments[at.segment as usize]
+    }
+
+    pub fn facts(&self, at: ChunkAt) -> ChunkFacts {
+        self.segment(at).facts(at.chunk)
+    }
+
+    pub fn version(&self, at: ChunkAt) -> u32 {
+        self.segment(at).version(at.chunk)
+    }
+
+    /// Orders a document's chunks, and is zero for its first.
+    pub fn place_in_document(&self, at: ChunkAt) -> u32 {
+        let segment = self.segment(at);
+        let is_first = at.chunk == 0
+            || segment.document(at.chunk - 1) != segment.document(at.chunk)
+            || segment.start(at.chunk - 1) >= segment.start(at.chunk);
+        if is_first { 0 } else { segment.start(at.chunk) }
+    }
+
+    pub fn chunk(&self, at: ChunkAt) -> Result<Chunk> {
+        self.segment(at).chunk(at.chunk)
+    }
+
+    /// A document's chunks, in order.
+    pub fn chunks_of(&self, document: DocKey) -> Result<Vec<ChunkAt>> {
+        let mut found = Vec::new();
+        for (segment, held) in (0..).zip(&self.segments) {
+            found.extend(held.chunks_of(document)?.map(|chunk| ChunkAt { segment, chunk }));
+        }
+        Ok(found)
+    }
+}

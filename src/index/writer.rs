@@ -1,0 +1,174 @@
+//! Writes the index. Its caller holds the index lock for as long as it lives.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tantivy::index::{SegmentId, SegmentMeta};
+use tantivy::indexer::{NoMergePolicy, UserOperation};
+use tantivy::{Index, IndexSettings, IndexWriter, TantivyDocument, Term};
+
+use super::schema::{ChunkFacts, FIELDS, Stamp};
+use super::{failed, tokenizer};
+use crate::model::Result;
+use crate::model::record::{DocKey, ProjectKey};
+use crate::text::chunker::Chunk;
+
+/// A title is repeated in each chunk, so only this much of it is indexed.
+const TITLE_BYTES: usize = 512;
+/// Segments of one size class are merged once there are this many, and a class is this many times the one below.
+const MERGE_FACTOR: u32 = 8;
+const SMALL_ARENA: usize = 16 << 20;
+const BULK_ARENA: usize = 128 << 20;
+const MOST_THREADS: usize = 4;
+
+/// One chunk, ready to be added.
+pub struct ChunkRow(TantivyDocument);
+
+impl ChunkRow {
+    pub fn new(
+        facts: &ChunkFacts,
+        version: u32,
+        projects: &[ProjectKey],
+        title: &str,
+        text: &str,
+        chunk: &Chunk,
+    ) -> Self {
+        let fields = &*FIELDS;
+        let title = &title[..title.floor_char_boundary(TITLE_BYTES)];
+        let mut row = TantivyDocument::with_capacity(chunk.span.len() + 2 * (title.len() + chunk.heading.len()) + 128);
+        if !title.is_empty() {
+            row.add_text(fields.title, title);
+            row.add_text(fields.body, title);
+        }
+        if !chunk.heading.is_empty() {
+            row.add_text(fields.heading, &chunk.heading);
+            if chunk.heading != title {
+                row.add_text(fields.body, &chunk.heading);
+            }
+        }
+        row.add_text(fields.body, &text[chunk.span.clone()]);
+        for (field, value) in [
+            (fields.document, u64::from(facts.document)),
+            (fields.version, u64::from(version)),
+            (fields.start, chunk.span.start as u64),
+            (fields.length, chunk.span.len() as u64),
+            (fields.line, u64::from(chunk.first_line)),
+            (fields.authority, facts.authority as u64),
+            (fields.trust, facts.trust as u64),
+            (fields.owner, u64::from(facts.owner)),
+            (fields.visibility, facts.visibility as u64),
+            (fields.scope, facts.scope.0),
+            (fields.contingent, u64::from(facts.contingent)),
+        ] {
+            row.add_u64(field, value);
+        }
+        projects.iter().for_each(|project| row.add_u64(fields.project, u64::from(*project)));
+        Self(row)
+    }
+}
+
+pub struct Writer {
+    index: Index,
+    inner: IndexWriter,
+}
+
+impl Writer {
+    /// Replaces whatever is in `directory` with an empty index.
+    pub fn create(directory: &Path, bulk: bool) -> Result<Self> {
+        match fs::symlink_metadata(directory) {
+            Ok(found) if found.is_dir() => fs::remove_dir_all(directory).map_err(failed)?,
+            Ok(_) => fs::remove_file(directory).map_err(failed)?,
+            Err(_) => {}
+        }
+        fs::create_dir_all(directory).map_err(failed)?;
+        let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+        let index = Index::builder().schema(FIELDS.schema.clone()).settings(settings).create_in_dir(directory);
+        Self::new(index.map_err(failed)?, bulk)
+    }
+
+    /// A fresh `Index` each time: one kept open would not know the files that other processes have made since.
+    pub fn open(directory: &Path, bulk: bool) -> Result<Self> {
+        let index = Index::open_in_dir(directory).map_err(failed)?;
+        sweep(directory, &index)?;
+        Self::new(index, bulk)
+    }
+
+    fn new(index: Index, bulk: bool) -> Result<Self> {
+        index.tokenizers().register(tokenizer::NAME, tokenizer::Analyzer::default());
+        let threads = if bulk { rayon::current_num_threads().clamp(1, MOST_THREADS) } else { 1 };
+        let arena = if bulk { BULK_ARENA } else { SMALL_ARENA };
+        let inner = index.writer_with_num_threads(threads, threads * arena).map_err(failed)?;
+        inner.set_merge_policy(Box::new(NoMergePolicy));
+        Ok(Self { index, inner })
+    }
+
+    pub fn remove(&self, document: DocKey) {
+        self.inner.delete_term(Term::from_field_u64(FIELDS.document, u64::from(document)));
+    }
+
+    /// Adds `rows` to one segment, in order, so that a document's chunks are adjacent.
+    pub fn add(&self, rows: Vec<ChunkRow>) -> Result<()> {
+        self.inner.run(rows.into_iter().map(|row| UserOperation::Add(row.0))).map(drop).map_err(failed)
+    }
+
+    pub fn commit(&mut self, stamp: Stamp) -> Result<()> {
+        let mut commit = self.inner.prepare_commit().map_err(failed)?;
+        commit.set_payload(&stamp.to_payload());
+        commit.commit().map(drop).map_err(failed)
+    }
+
+    /// Merges what has piled up, or everything, and waits for it: a dropped writer would abandon its merges.
+    pub fn finish(mut self, into_one: bool) -> Result<()> {
+        loop {
+            let segments = self.index.searchable_segment_metas().map_err(failed)?;
+            let chosen = if into_one { everything(&segments) } else { piled_up(&segments) };
+            if chosen.is_empty() {
+                return self.inner.wait_merging_threads().map_err(failed);
+            }
+            self.inner.merge(&chosen).wait().map_err(failed)?;
+        }
+    }
+}
+
+fn everything(segments: &[SegmentMeta]) -> Vec<SegmentId> {
+    let needed = segments.len() > 1 || segments.iter().any(SegmentMeta::has_deletes);
+    segments.iter().filter(|_| needed).map(SegmentMeta::id).collect()
+}
+
+/// The smallest size class that is full, else a segment that is more than a quarter deleted.
+fn piled_up(segments: &[SegmentMeta]) -> Vec<SegmentId> {
+    let mut classes = BTreeMap::<u32, Vec<SegmentId>>::new();
+    for segment in segments {
+        // All small segments share a class: merging them costs less than searching them apart.
+        classes.entry((segment.num_docs() / 256).max(1).ilog(MERGE_FACTOR)).or_default().push(segment.id());
+    }
+    classes.into_values().find(|class| class.len() >= MERGE_FACTOR as usize).unwrap_or_else(|| {
+        segments
+            .iter()
+            .filter(|segment| segment.num_deleted_docs() > segment.max_doc() / 4)
+            .map(SegmentMeta::id)
+            .take(1)
+            .collect()
+    })
+}
+
+/// Removes what a killed writer left. Its replay would want the same names.
+fn sweep(directory: &Path, index: &Index) -> Result<()> {
+    let meta = index.load_metas().map_err(failed)?;
+    let mut kept = meta.list_segment_files();
+    // The list names a delete file even for a segment that has none.
+    let undeleted: Vec<_> =
+        meta.segments.iter().filter(|held| !held.has_deletes()).map(|held| held.id().uuid_string()).collect();
+    kept.retain(|name| {
+        !name.to_str().is_some_and(|name| name.ends_with(".del") && undeleted.iter().any(|id| name.starts_with(id)))
+    });
+    kept.extend(["meta.json", ".managed.json", ".tantivy-meta.lock", ".tantivy-writer.lock"].map(PathBuf::from));
+    for file in fs::read_dir(directory).map_err(failed)?.flatten() {
+        if !kept.contains(Path::new(&file.file_name())) {
+            // Windows keeps a file that a reader has mapped; a later sweep takes it.
+            let _ = fs::remove_file(file.path());
+        }
+    }
+    Ok(())
+}

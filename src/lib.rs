@@ -1,0 +1,38 @@
+//! An embedded retrieval engine for teams of AI agents that knows which documents are true.
+//!
+//! A project declares its ground truth, every result says how far to trust it, replaced documents lead to their
+//! successors, and known falsehoods never come back as answers.
+//!
+//! ```
+//! use truenorth::{Document, Store};
+//!
+//! # let directory = tempfile::tempdir()?;
+//! let store = Store::open(&directory)?;
+//! let ana = store.person("ana")?;
+//! ana.put(Document::new("adr-3", "We retry three times. A retry is logged.").title("Retries"))?;
+//! ana.put(Document::new("adr-7", "We retry five times, with backoff.").title("Retries"))?;
+//! ana.create_project("shop")?.declare(["adr-7"])?;
+//!
+//! let reply = ana.project("shop")?.search("how often do we retry?")?;
+//! assert_eq!(reply.hits[0].labels.id, "adr-7");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Start at [`Store`]. Everything is done as a [`Caller`], and a [`Project`] is a caller who has named a project.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod engine;
+mod index;
+mod model;
+mod policy;
+mod store;
+mod text;
+
+pub use engine::*;
+pub use model::{
+    Authority, CallerKind, Citation, Document, Error, ErrorKind, NoticeCode, Origin, Policy, Result, ReviewState,
+    Scope, SourceStatus, Status, Timestamp, Trust, Visibility, Warning, limits,
+};
+pub use text::decode::decode_text;

@@ -1,0 +1,33 @@
+//! The sizes past which a request is refused with [`ErrorKind::LimitExceeded`].
+
+use super::{Error, ErrorKind, Result};
+
+/// Bytes in a document's id or a repository URL.
+pub const ID_BYTES: usize = 1024;
+/// Bytes in the name of a caller or project, a scope's key or a kind.
+pub const NAME_BYTES: usize = 128;
+/// Bytes in a document's text.
+pub const DOCUMENT_BYTES: usize = 32 << 20;
+/// Bytes in a title, a label or a reason.
+pub const TITLE_BYTES: usize = 64 << 10;
+/// Bytes in a document's metadata, as JSON.
+pub const METADATA_BYTES: usize = 64 << 10;
+/// Levels of nesting in a document's metadata.
+pub const METADATA_DEPTH: usize = 32;
+/// Bytes in a query.
+pub const QUERY_BYTES: usize = 16 << 10;
+/// Words in a query.
+pub const QUERY_TERMS: usize = 1024;
+/// Hits in one reply.
+pub const HITS: usize = 10_000;
+/// Documents in a brief or a refuted list.
+pub const BRIEF_DOCUMENTS: usize = 1_000_000;
+/// Projects from a root down to its deepest sub-project.
+pub const PROJECT_DEPTH: usize = 64;
+
+pub(crate) fn check(what: &str, size: usize, limit: usize, unit: &str) -> Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::LimitExceeded, format!("{what} is past the limit of {limit} {unit}; make it smaller")))
+}

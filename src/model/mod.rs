@@ -1,0 +1,19 @@
+//! Validated names and plain types. No I/O.
+
+mod document;
+mod error;
+pub mod limits;
+pub(crate) mod names;
+pub(crate) mod record;
+mod scope;
+mod time;
+mod words;
+
+pub use document::{Citation, Document};
+pub use error::{Error, ErrorKind, Result};
+pub use scope::Scope;
+pub(crate) use scope::ScopeTag;
+pub use time::Timestamp;
+pub use words::{
+    Authority, CallerKind, NoticeCode, Origin, Policy, ReviewState, SourceStatus, Status, Trust, Visibility, Warning,
+};

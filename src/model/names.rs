@@ -1,0 +1,81 @@
+//! What makes an id, a name or a repository URL valid.
+
+use super::{Error, Result, limits};
+
+/// The person who manages the store.
+pub const ADMIN: &str = "admin";
+/// The member that stands for every caller.
+pub const EVERYBODY: &str = "*";
+
+pub fn check_id(id: &str) -> Result<()> {
+    limits::check("the id", id.len(), limits::ID_BYTES, "bytes")?;
+    check_printable("an id", id)
+}
+
+/// `what` is "a caller's name", "a project's id" and the like.
+pub fn check_name(what: &str, name: &str) -> Result<()> {
+    limits::check(what, name.len(), limits::NAME_BYTES, "bytes")?;
+    check_printable(what, name)?;
+    if name == EVERYBODY || name.trim() != name {
+        return Err(Error::invalid(format!("{what} cannot be `*`, or start or end with a space: {name:?}")));
+    }
+    Ok(())
+}
+
+fn check_printable(what: &str, text: &str) -> Result<()> {
+    if text.trim().is_empty() {
+        return Err(Error::invalid(format!("{what} cannot be empty")));
+    }
+    if text.chars().any(|c| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) {
+        return Err(Error::invalid(format!("{what} cannot hold line breaks or control characters: {text:?}")));
+    }
+    Ok(())
+}
+
+/// Reduces any spelling of a repository's URL to `host/path`. Credentials, the port and the scheme are dropped, since
+/// they differ between two clones of one repository.
+pub fn repository(url: &str) -> Option<String> {
+    let url = url.trim().split(['?', '#']).next()?;
+    let (authority, path) = match url.split_once("://") {
+        Some((_, rest)) => rest.split_once('/')?,
+        None => {
+            let host_start = url.split('/').next()?.rfind('@').map_or(0, |at| at + 1);
+            let (host, path) = url[host_start..].split_once([':', '/'])?;
+            let scp_style = url[host_start + host.len()..].starts_with(':');
+            (scp_style || host.contains('.')).then_some((host, path))?
+        }
+    };
+    let host = authority.rsplit('@').next()?;
+    let host = host.rsplit_once(':').filter(|(_, port)| port.bytes().all(|b| b.is_ascii_digit())).map_or(host, |h| h.0);
+    let path = path.trim_matches('/');
+    let path = path.strip_suffix(".git").unwrap_or(path).trim_end_matches('/');
+    let plain = |part: &str| !part.is_empty() && !part.chars().any(|c| c.is_whitespace() || c.is_control());
+    (plain(host) && plain(path) && !host.starts_with('.')).then(|| format!("{}/{path}", host.to_lowercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_repository_is_one_name() {
+        for url in [
+            "https://example.com/acme/shop",
+            "https://user:p%40ss@EXAMPLE.com/acme/shop.git/",
+            "git@example.com:acme/shop.git",
+            "example.com:/acme/shop",
+            "ssh://git@example.com:2222/acme/shop",
+            "git://example.com/acme/shop#main",
+            "example.com/acme/shop",
+        ] {
+            assert_eq!(repository(url).as_deref(), Some("example.com/acme/shop"), "{url}");
+        }
+    }
+
+    #[test]
+    fn other_text_is_no_repository() {
+        for text in ["shop", "acme/shop", "https://example.com", "https:///x", "../shop", "/srv/shop.git", ""] {
+            assert_eq!(repository(text), None, "{text}");
+        }
+    }
+}

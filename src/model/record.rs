@@ -1,0 +1,237 @@
+//! What the store keeps. The order of fields is the disk format: see `index-schema/README.md` before changing one.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Authority, CallerKind, Origin, Policy, ReviewState, Scope, SourceStatus, Status, Timestamp, Trust, Visibility,
+};
+
+/// Internal keys are never reused, so a link to something purged can never reach a newcomer.
+pub type DocKey = u32;
+pub type ProjectKey = u32;
+pub type ActorKey = u32;
+
+pub const EVERYBODY_KEY: ActorKey = 0;
+pub const ADMIN_KEY: ActorKey = 1;
+
+/// A content hash. It also stands for ids and URLs in keys, which LMDB caps at 511 bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest(pub [u8; 16]);
+
+impl Digest {
+    pub fn of(text: &str) -> Self {
+        let hash = blake3::hash(text.as_bytes());
+        Self(std::array::from_fn(|n| hash.as_bytes()[n]))
+    }
+}
+
+/// A name that the store has seen. Its kind is open until its first write.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Actor {
+    pub key: ActorKey,
+    pub kind: Option<CallerKind>,
+}
+
+/// What is true of a document across its versions.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    pub id: String,
+    pub owner: ActorKey,
+    /// Set for a memory.
+    pub scope: Option<Scope>,
+    pub latest: u32,
+    /// The version that answers: the latest, unless an edit waits for review behind a promoted one.
+    pub serving: u32,
+    pub deleted: bool,
+    /// The connector that alone may change it.
+    pub governor: Option<String>,
+    pub uncommitted: bool,
+    pub standing: Standing,
+}
+
+/// What a version's links say of it, kept up to date by the write that changes either end.
+///
+/// Staleness never ends as time passes, so a time from which it holds answers for every `as_of`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub superseded_from: Option<Timestamp>,
+    pub evidence_stale_from: Option<Timestamp>,
+    /// The weakest state among its citations, staleness aside. `None` when it cites nothing.
+    pub evidence: Option<Trust>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fields {
+    pub visibility: Visibility,
+    pub origin: Origin,
+    pub status: Status,
+    pub source_status: SourceStatus,
+    pub kind: Option<String>,
+    pub authority: Option<Authority>,
+    pub valid_from: Option<Timestamp>,
+    pub valid_to: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    pub number: u32,
+    pub title: String,
+    pub fields: Fields,
+    pub superseded_by: Vec<Link>,
+    pub amended_by: Vec<Link>,
+    pub cites: Vec<Pin>,
+    /// A JSON object, or empty.
+    pub metadata: String,
+    pub text: TextRef,
+    /// The highest tier that any of its chunks claims.
+    pub tier: Authority,
+    pub recorded: Timestamp,
+    /// When the document was deleted, if this was its serving version then.
+    pub deleted: Option<Timestamp>,
+    pub review: Option<Review>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct TextRef {
+    /// The version under which the text is stored: a change of fields alone does not copy it.
+    pub version: u32,
+    pub digest: Digest,
+    pub blank: bool,
+}
+
+/// A link by id. Without a `target` it reaches only a document of the same owner, whenever one appears.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub id: String,
+    pub target: Option<DocKey>,
+}
+
+/// A citation, fixed to the content that it was made against.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pin {
+    pub link: Link,
+    pub version: u32,
+    /// Bytes of that version's text; `None` pins the whole.
+    pub passage: Option<Range<u32>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub state: ReviewState,
+    /// Its owner is the reviewer. Without a project, `admin` is.
+    pub project: Option<ProjectKey>,
+    /// Submitted, and so unseen until promoted, as opposed to already in use and put up for review.
+    pub submitted: bool,
+    pub promoted_by: Option<ActorKey>,
+}
+
+/// A document's head and one of its versions.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub key: DocKey,
+    pub head: Head,
+    pub version: Version,
+}
+
+impl Version {
+    pub fn review_state(&self) -> Option<ReviewState> {
+        self.review.map(|review| review.state)
+    }
+
+    /// Whether a person has approved it, even if it was marked stale since.
+    pub fn is_promoted(&self) -> bool {
+        matches!(self.review_state(), Some(ReviewState::Promoted | ReviewState::Stale))
+    }
+
+    pub fn is_unpromoted(&self) -> bool {
+        (self.fields.origin == Origin::Generated || self.review.is_some()) && !self.is_promoted()
+    }
+
+    /// Whether only its author and its reviewer may read it.
+    pub fn is_withheld(&self) -> bool {
+        self.review.is_some_and(|review| review.submitted) && !self.is_promoted()
+    }
+
+    pub fn is_searchable(&self) -> bool {
+        !self.is_withheld() && self.review_state() != Some(ReviewState::Rejected)
+    }
+
+    /// Whether its labels can change while it does not: with time, or with another document.
+    pub fn is_contingent(&self) -> bool {
+        self.fields.valid_from.is_some()
+            || self.fields.valid_to.is_some()
+            || !self.superseded_by.is_empty()
+            || !self.cites.is_empty()
+            || self.review.is_some()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Project {
+    pub key: ProjectKey,
+    pub id: String,
+    pub label: String,
+    pub owner: ActorKey,
+    /// The owner and the delegates are among them.
+    pub members: BTreeSet<ActorKey>,
+    pub delegates: BTreeSet<ActorKey>,
+    pub repos: BTreeSet<String>,
+    pub policy: Policy,
+    /// `None` follows the default.
+    pub strength: Option<f32>,
+    pub parent: Option<ProjectKey>,
+    /// Whether the parent has accepted the link.
+    pub attached: bool,
+    pub inherit: bool,
+    pub governor: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Collection {
+    pub held: RoaringBitmap,
+    /// Those held only because they were open to everybody.
+    pub borrowed: RoaringBitmap,
+}
+
+/// A project's brief.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Declared {
+    pub documents: RoaringBitmap,
+    /// Whether a declaration was taken away since the brief was last set.
+    pub broken: bool,
+}
+
+/// A project's refuted list.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Refuted {
+    pub documents: RoaringBitmap,
+    /// Those listed by their own owner, which are excluded everywhere.
+    pub by_owner: RoaringBitmap,
+    pub broken: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    pub scope: Scope,
+    pub standing: bool,
+}
+
+/// One reading of another's memory.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Visit {
+    pub reader: ActorKey,
+    pub at: Timestamp,
+    pub reason: String,
+}
+
+/// Documents that the index must read again.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LogEntry {
+    /// Random, so that an index built from another history cannot pass for this one's.
+    pub token: u64,
+    pub changed: RoaringBitmap,
+}

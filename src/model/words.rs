@@ -1,0 +1,284 @@
+//! The closed vocabularies. Records store a variant's position, so new variants go last.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+
+macro_rules! vocabulary {
+    ($(#[$meta:meta])* $name:ident, $what:literal { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$doc])* #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            /// Every value, in order.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            /// The word used in JSON and on the command line.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                let word = text.trim().to_ascii_lowercase().replace([' ', '-'], "_");
+                Self::ALL.iter().copied().find(|value| value.as_str() == word).ok_or_else(|| {
+                    let shown: String = text.chars().take(60).collect();
+                    Error::invalid(format!("`{shown}` is not {}; use one of: {}", $what, [$($word),+].join(", ")))
+                })
+            }
+        }
+    };
+}
+
+vocabulary! {
+    /// Whether a caller is a person or an agent.
+    CallerKind, "a kind of caller" {
+        /// Can own projects and review.
+        Person = "person",
+        /// Whatever it writes is [`Origin::Generated`].
+        Agent = "agent",
+    }
+}
+
+vocabulary! {
+    /// Who may read a document, narrowest first.
+    #[derive(Default)]
+    Visibility, "a visibility" {
+        /// Its owner.
+        Private = "private",
+        /// Its owner, and the members of each project whose collection holds it.
+        #[default]
+        Project = "project",
+        /// Everybody.
+        Public = "public",
+    }
+}
+
+vocabulary! {
+    /// Where a document's text came from.
+    #[derive(Default)]
+    Origin, "an origin" {
+        /// A primary record.
+        #[default]
+        Source = "source",
+        /// Written by a person.
+        Curated = "curated",
+        /// Written by an agent.
+        Generated = "generated",
+        /// Not known.
+        Unknown = "unknown",
+    }
+}
+
+vocabulary! {
+    /// A document's own lifecycle.
+    #[derive(Default)]
+    Status, "a status" {
+        /// In force.
+        #[default]
+        Current = "current",
+        /// Proposed. It is advisory and supersedes nothing.
+        Draft = "draft",
+        /// No longer recommended.
+        Deprecated = "deprecated",
+        /// Turned down or withdrawn.
+        Rejected = "rejected",
+        /// Replaced.
+        Superseded = "superseded",
+        /// It states a status that could not be read.
+        Unknown = "unknown",
+    }
+}
+
+impl Status {
+    /// The status that one lower-case word means, as people write it in decision records and proposals.
+    pub(crate) fn of_word(word: &str) -> Option<Self> {
+        Some(match word {
+            "current" | "accepted" | "approved" | "final" | "active" | "adopted" | "agreed" | "decided"
+            | "implemented" | "published" | "stable" | "done" | "complete" | "completed" | "live" | "released"
+            | "ratified" => Self::Current,
+            "draft" | "proposed" | "proposal" | "pending" | "on hold" | "deferred" | "postponed" | "wip"
+            | "in progress" | "in review" | "under review" | "provisional" | "rfc" => Self::Draft,
+            "deprecated" | "obsolete" | "retired" | "archived" | "outdated" | "historic" => Self::Deprecated,
+            "rejected" | "withdrawn" | "reverted" | "declined" | "abandoned" | "cancelled" | "canceled" => {
+                Self::Rejected
+            }
+            "superseded" | "superceded" | "replaced" | "obsoleted" => Self::Superseded,
+            _ => return None,
+        })
+    }
+}
+
+vocabulary! {
+    /// The state of the record behind a document.
+    #[derive(Default)]
+    SourceStatus, "a source status" {
+        /// In step with the document.
+        #[default]
+        Active = "active",
+        /// Known to have moved on.
+        Stale = "stale",
+        /// Could not be read.
+        Failed = "failed",
+        /// Gone.
+        Deleted = "deleted",
+    }
+}
+
+vocabulary! {
+    /// How far a passage speaks for the project, weakest first.
+    Authority, "an authority tier" {
+        /// Worth knowing; settles nothing.
+        Advisory = "advisory",
+        /// Ordinary content.
+        Standard = "standard",
+        /// Settles its topic.
+        Authoritative = "authoritative",
+    }
+}
+
+vocabulary! {
+    /// What supports a document, and whether it still does.
+    Trust, "a trust state" {
+        /// A source, or resting wholly on current sources.
+        SourceBacked = "source_backed",
+        /// Written or promoted by a person, without such evidence.
+        CuratedMemory = "curated_memory",
+        /// Written by an agent or waiting for review, and not promoted.
+        GeneratedUnpromoted = "generated_unpromoted",
+        /// Replaced, expired, or resting on something that changed.
+        StaleSource = "stale_source",
+        /// A source with no text, or citing something that never existed.
+        SourceMissing = "source_missing",
+        /// Withheld from this caller. Only ever a notice or a stub.
+        PolicyLimited = "policy_limited",
+        /// Of unknown origin or status.
+        Unknown = "unknown",
+    }
+}
+
+impl Trust {
+    /// One line on how to treat something in this state.
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::SourceBacked => "A current source stands behind it; safe to rely on.",
+            Self::CuratedMemory => "A person wrote or approved it; good unless a source disagrees.",
+            Self::GeneratedUnpromoted => "No person has approved it; a lead, not a fact.",
+            Self::StaleSource => "Out of date; history, not the present.",
+            Self::SourceMissing => "Its source cannot be found; needs confirming elsewhere.",
+            Self::PolicyLimited => "Withheld from you; its owner can grant access.",
+            Self::Unknown => "Its origin or status is not known; needs confirming elsewhere.",
+        }
+    }
+
+    /// Whether the state is `source_backed` or `curated_memory`: the two that can carry authority.
+    pub fn is_sound(self) -> bool {
+        matches!(self, Self::SourceBacked | Self::CuratedMemory)
+    }
+}
+
+vocabulary! {
+    /// A reason to be careful with one document.
+    Warning, "a warning" {
+        /// Some of its evidence is withheld from this caller.
+        PolicyLimited = "policy_limited",
+        /// The record behind it has moved on.
+        SourceStale = "source_stale",
+        /// The record behind it could not be read.
+        SourceFailed = "source_failed",
+        /// The record behind it is gone.
+        SourceDeleted = "source_deleted",
+        /// It was replaced.
+        Superseded = "superseded",
+        /// It is no longer recommended.
+        Deprecated = "deprecated",
+        /// It was turned down.
+        Rejected = "rejected",
+        /// Its `valid_to` has passed.
+        Expired = "expired",
+        /// A reviewer marked it stale.
+        MarkedStale = "marked_stale",
+        /// A passage that it cites has changed, gone or become stale.
+        EvidenceChanged = "evidence_changed",
+        /// No person has promoted it.
+        NotPromoted = "not_promoted",
+        /// It has no text, or cites something that never existed.
+        SourceMissing = "source_missing",
+        /// Its origin or status is not known.
+        Unclassified = "unclassified",
+        /// Another document replaces part of it.
+        Amended = "amended",
+        /// Its file differs from the last commit.
+        Uncommitted = "uncommitted",
+        /// It is a list of false claims.
+        ListsFalsehoods = "lists_falsehoods",
+        /// It names a successor or an amendment that does not exist.
+        DanglingLink = "dangling_link",
+        /// A later version has replaced this one.
+        OldVersion = "old_version",
+        /// Its `valid_from` is still to come.
+        NotYetValid = "not_yet_valid",
+    }
+}
+
+vocabulary! {
+    /// Something to know about a whole reply.
+    NoticeCode, "a notice" {
+        /// Something asked for or inherited is withheld from this caller.
+        PolicyLimited = "policy_limited",
+        /// A declared document has gone stale and lost its boost.
+        BriefStale = "brief_stale",
+        /// A declaration was lost to narrowing, withdrawal or deletion.
+        BriefBroken = "brief_broken",
+        /// The policy is `restrict`, and nothing in the brief matches.
+        NoAnswerInBrief = "no_answer_in_brief",
+        /// The query holds no word.
+        EmptyQuery = "empty_query",
+        /// Another process is indexing, so the newest writes may be missing.
+        IndexCatchingUp = "index_catching_up",
+    }
+}
+
+vocabulary! {
+    /// What a project's brief does to a search.
+    #[derive(Default)]
+    Policy, "a policy" {
+        /// The brief ranks up, and the rest is still returned.
+        #[default]
+        Prioritize = "prioritize",
+        /// Only the brief is returned.
+        Restrict = "restrict",
+    }
+}
+
+vocabulary! {
+    /// Where one version of a document stands in review.
+    ReviewState, "a review state" {
+        /// Waiting for a reviewer.
+        Pending = "pending",
+        /// Approved.
+        Promoted = "promoted",
+        /// Approved once, and since marked out of date.
+        Stale = "stale",
+        /// Turned down.
+        Rejected = "rejected",
+    }
+}

@@ -1,0 +1,7 @@
+//! The rules, as pure functions. Time is an argument.
+
+pub mod access;
+pub mod authority;
+pub mod lift;
+pub mod roles;
+pub mod trust;

@@ -1,0 +1,11 @@
+//! The records, on LMDB. The only user of heed.
+
+mod environment;
+mod key;
+mod lock;
+mod table;
+mod tables;
+
+pub use environment::{Environment, Txn, WriteTxn};
+pub use lock::FileLock;
+pub use tables::{Counter, KeySet, Tables};

@@ -1,0 +1,164 @@
+//! Every table. `index-schema/README.md` describes them.
+
+use roaring::RoaringBitmap;
+
+use super::environment::{Txn, WriteTxn};
+use super::table::{RawTable, Table, Texts};
+use crate::model::record::{
+    Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Grant, Head, Link, LogEntry, Pin, Project,
+    ProjectKey, Refuted, Version, Visit,
+};
+use crate::model::{Error, Result, Timestamp};
+
+macro_rules! tables {
+    ($($name:ident: $table:ty,)+) => {
+        pub struct Tables {
+            $(pub $name: $table,)+
+        }
+
+        impl Tables {
+            pub(super) const NAMES: &[&str] = &[$(stringify!($name)),+];
+
+            /// `raw` holds the tables in the order of [`Self::NAMES`].
+            pub(super) fn new(raw: Vec<RawTable>) -> Option<Self> {
+                let mut raw = raw.into_iter();
+                Some(Self { $($name: <$table>::new(stringify!($name), raw.next()?),)+ })
+            }
+        }
+    };
+}
+
+tables! {
+    counters: Table<String, u64>,
+    sets: Table<String, RoaringBitmap>,
+    actors: Table<String, Actor>,
+    actor_names: Table<ActorKey, String>,
+    ids: Table<Digest, DocKey>,
+    heads: Table<DocKey, Head>,
+    versions: Table<(DocKey, u32), Version>,
+    texts: Texts,
+    predecessors: Table<(Digest, DocKey), ()>,
+    citers: Table<(Digest, DocKey), ()>,
+    instants: Table<Timestamp, ()>,
+    memories: Table<(ActorKey, DocKey), ()>,
+    grants: Table<(ActorKey, ActorKey), Vec<Grant>>,
+    visits: Table<(ActorKey, u64), Visit>,
+    projects: Table<ProjectKey, Project>,
+    project_ids: Table<String, ProjectKey>,
+    repos: Table<Digest, ProjectKey>,
+    children: Table<(ProjectKey, ProjectKey), ()>,
+    memberships: Table<(ActorKey, ProjectKey), bool>,
+    collections: Table<ProjectKey, Collection>,
+    briefs: Table<ProjectKey, Declared>,
+    refuted: Table<ProjectKey, Refuted>,
+    checkpoints: Table<String, Vec<u8>>,
+    log: Table<u64, LogEntry>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Counter {
+    Format,
+    /// Moves whenever a cached plan could be wrong.
+    Epoch,
+    Documents,
+    Projects,
+    Actors,
+    Events,
+}
+
+impl Counter {
+    pub(super) fn key(self) -> String {
+        match self {
+            Self::Format => "format",
+            Self::Epoch => "epoch",
+            Self::Documents => "documents",
+            Self::Projects => "projects",
+            Self::Actors => "actors",
+            Self::Events => "events",
+        }
+        .to_owned()
+    }
+}
+
+/// Store-wide sets of documents, which spare a plan from reading each document of a large brief.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeySet {
+    /// Deleted, or stale from some time.
+    Troubled,
+    /// Named as a successor, now or before.
+    Successors,
+    /// Claiming the authoritative tier.
+    Elevated,
+    /// On a refuted list by their own owner's hand.
+    Excluded,
+}
+
+impl KeySet {
+    fn key(self) -> String {
+        match self {
+            Self::Troubled => "troubled",
+            Self::Successors => "successors",
+            Self::Elevated => "elevated",
+            Self::Excluded => "excluded",
+        }
+        .to_owned()
+    }
+}
+
+impl Tables {
+    pub fn counter(&self, txn: &Txn<'_>, counter: Counter) -> Result<u64> {
+        self.counters.get_or_default(txn, &counter.key())
+    }
+
+    pub fn set_counter(&self, txn: &mut WriteTxn<'_>, counter: Counter, value: u64) -> Result<()> {
+        self.counters.put(txn, &counter.key(), &value)
+    }
+
+    /// Returns a counter's value and moves it on.
+    pub fn take<T: TryFrom<u64>>(&self, txn: &mut WriteTxn<'_>, counter: Counter) -> Result<T> {
+        let value = self.counter(txn, counter)?;
+        self.set_counter(txn, counter, value + 1)?;
+        T::try_from(value).map_err(|_| Error::conflict("the store has used up its keys; export it into a new one"))
+    }
+
+    pub fn set(&self, txn: &Txn<'_>, set: KeySet) -> Result<RoaringBitmap> {
+        self.sets.get_or_default(txn, &set.key())
+    }
+
+    pub fn put_set(&self, txn: &mut WriteTxn<'_>, set: KeySet, keys: &RoaringBitmap) -> Result<()> {
+        self.sets.put(txn, &set.key(), keys)
+    }
+
+    pub fn key_of(&self, txn: &Txn<'_>, id: &str) -> Result<Option<DocKey>> {
+        self.ids.get(txn, &Digest::of(id))
+    }
+
+    /// A document at its serving version, deleted or not.
+    pub fn entry(&self, txn: &Txn<'_>, key: DocKey) -> Result<Option<Entry>> {
+        let Some(head) = self.heads.get(txn, &key)? else { return Ok(None) };
+        Ok(Some(Entry { key, version: self.versions.require(txn, &(key, head.serving))?, head }))
+    }
+
+    pub fn entry_by_id(&self, txn: &Txn<'_>, id: &str) -> Result<Option<Entry>> {
+        self.key_of(txn, id)?.map_or(Ok(None), |key| self.entry(txn, key))
+    }
+
+    /// What `link`, written by `owner`, leads to today.
+    pub fn follow(&self, txn: &Txn<'_>, owner: ActorKey, link: &Link) -> Result<Option<Entry>> {
+        match link.target {
+            Some(key) => self.entry(txn, key),
+            None => Ok(self.entry_by_id(txn, &link.id)?.filter(|entry| entry.head.owner == owner)),
+        }
+    }
+
+    /// The text that `pin` was made against.
+    pub fn pinned<'t>(&self, txn: &'t Txn<'_>, source: DocKey, pin: &Pin) -> Result<&'t str> {
+        let stored = self.versions.require(txn, &(source, pin.version))?.text.version;
+        let span = pin.passage.as_ref().map_or(0..usize::MAX, |span| span.start as usize..span.end as usize);
+        self.texts.part(txn, source, stored, span)
+    }
+
+    pub fn text<'t>(&self, txn: &'t Txn<'_>, entry: &Entry) -> Result<&'t str> {
+        self.texts.get(txn, entry.key, entry.version.text.version)
+    }
+}

@@ -1,0 +1,52 @@
+//! The single entries of a list: its items, table rows and paragraphs.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::one_line;
+use super::outline::front_matter;
+
+/// Each entry of `text` as one line of plain text. Headings, table headers and code blocks are not entries.
+pub fn entries(text: &str) -> Vec<String> {
+    let body = &text[front_matter(text).map_or(0, |(_, end)| end)..];
+    let (mut found, mut open) = (Vec::new(), String::new());
+    let (mut items, mut skipping) = (0, false);
+    let mut close = |open: &mut String| {
+        let entry = one_line(std::mem::take(open).trim_end_matches([' ', '|']));
+        found.extend(Some(entry).filter(|entry| entry.chars().any(char::is_alphanumeric)));
+    };
+    for event in
+        Parser::new_ext(body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS)
+    {
+        match event {
+            Event::Start(Tag::Heading { .. } | Tag::TableHead | Tag::CodeBlock(_)) => skipping = true,
+            Event::End(TagEnd::Heading(_) | TagEnd::TableHead | TagEnd::CodeBlock) => skipping = false,
+            _ if skipping => {}
+            Event::Start(Tag::Item) => {
+                close(&mut open);
+                items += 1;
+            }
+            Event::End(TagEnd::Item) => {
+                close(&mut open);
+                items -= 1;
+            }
+            Event::End(TagEnd::Paragraph) if items > 0 => open.push(' '),
+            Event::End(TagEnd::Paragraph | TagEnd::TableRow) => close(&mut open),
+            Event::End(TagEnd::TableCell) => open.push_str(" | "),
+            Event::Text(words) | Event::Code(words) | Event::InlineHtml(words) => open.push_str(&words),
+            Event::SoftBreak | Event::HardBreak => open.push(' '),
+            _ => {}
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_rows_and_paragraphs_stand_apart() {
+        let text = "# Myths\n\nA *wrapped*\nparagraph.\n\n- One\n  - Nested\n- Two\n\n| Myth | Since |\n|---|---|\n| Three | May |\n";
+        assert_eq!(entries(text), ["A wrapped paragraph.", "One", "Nested", "Two", "Three | May"]);
+    }
+}

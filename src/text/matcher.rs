@@ -1,0 +1,95 @@
+//! BM25 over a handful of texts that are not in the index, with statistics from those texts alone.
+
+use rustc_hash::FxHashMap;
+
+use super::analyzer::{Role, analyze};
+use super::query::Query;
+
+pub const K1: f32 = 1.2;
+pub const B: f32 = 0.75;
+
+pub fn idf(holding: u64, total: u64) -> f32 {
+    (1.0 + (total.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5)).ln() as f32
+}
+
+/// The terms of some texts, ready to be matched against many queries.
+#[derive(Debug, Default)]
+pub struct Matcher {
+    /// For each term, the texts that hold it and its positions in each.
+    postings: FxHashMap<String, Vec<(usize, Vec<u32>)>>,
+    lengths: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Match {
+    pub score: f32,
+    /// How many of the query's terms the text holds.
+    pub terms: usize,
+}
+
+impl Matcher {
+    pub fn new<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> Self {
+        let mut matcher = Self::default();
+        for (index, text) in texts.into_iter().enumerate() {
+            let mut length = 0;
+            analyze(text.as_ref(), |token| {
+                length += u32::from(matches!(token.role, Role::Word | Role::Character));
+                if !matcher.postings.contains_key(token.term) {
+                    matcher.postings.insert(token.term.to_owned(), Vec::new());
+                }
+                let Some(holders) = matcher.postings.get_mut(token.term) else { return };
+                match holders.last_mut() {
+                    Some((last, positions)) if *last == index => positions.push(token.position),
+                    _ => holders.push((index, vec![token.position])),
+                }
+            });
+            matcher.lengths.push(length);
+        }
+        matcher
+    }
+
+    /// The texts that match `query`, by their index, best first.
+    pub fn matches(&self, query: &Query) -> Vec<(usize, Match)> {
+        let mut found = FxHashMap::<usize, Match>::default();
+        let mut average = None;
+        for holders in query.terms.iter().filter_map(|(term, _)| self.postings.get(term)) {
+            let total = || self.lengths.iter().map(|&length| length as f32).sum::<f32>();
+            let average = *average.get_or_insert_with(|| (total() / self.lengths.len() as f32).max(1.0));
+            let weight = idf(holders.len() as u64, self.lengths.len() as u64) * (K1 + 1.0);
+            for (index, positions) in holders {
+                let (count, length) = (positions.len() as f32, self.lengths[*index] as f32);
+                let entry = found.entry(*index).or_default();
+                entry.score += weight * count / (count + K1 * (1.0 - B + B * length / average));
+                entry.terms += 1;
+            }
+        }
+        let has_phrases = |index: usize| query.phrases.iter().all(|phrase| self.holds(index, phrase));
+        let mut found: Vec<_> = found.into_iter().filter(|(index, _)| has_phrases(*index)).collect();
+        found.sort_by(|a, b| b.1.score.total_cmp(&a.1.score).then(a.0.cmp(&b.0)));
+        found
+    }
+
+    fn holds(&self, index: usize, phrase: &[String]) -> bool {
+        let positions = |term: &String| {
+            let holders = self.postings.get(term)?;
+            holders.binary_search_by_key(&index, |(holder, _)| *holder).ok().map(|at| holders[at].1.as_slice())
+        };
+        let Some(lists) = phrase.iter().map(positions).collect::<Option<Vec<_>>>() else { return false };
+        lists[0]
+            .iter()
+            .any(|start| (*start..).zip(&lists).all(|(position, list)| list.binary_search(&position).is_ok()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_rank_by_match_and_phrases_are_required() {
+        let matcher = Matcher::new(["the queue is red", "a red queue for payments", "lunch"]);
+        let order = |text| matcher.matches(&Query::parse(text).unwrap()).iter().map(|m| m.0).collect::<Vec<_>>();
+        assert_eq!(order("payment queues"), [1, 0]);
+        assert_eq!(order("\"red queue\""), [1]);
+    }
+}

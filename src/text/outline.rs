@@ -1,0 +1,190 @@
+//! Finds a document's front matter and headings.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Markdown,
+    ReStructuredText,
+    AsciiDoc,
+}
+
+impl Format {
+    pub fn of(id: &str) -> Self {
+        match id.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).as_deref() {
+            Some("rst" | "rest") => Self::ReStructuredText,
+            Some("adoc" | "asciidoc" | "asc") => Self::AsciiDoc,
+            _ => Self::Markdown,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Heading {
+    /// Its lines, with any underline.
+    pub span: Range<usize>,
+    pub level: usize,
+    pub text: String,
+}
+
+/// Longer than this, an underlined line is a paragraph above a rule.
+const LONGEST_HEADING: usize = 300;
+
+/// Each line of `text`, without its ending, and the offset at which it starts. LF, CRLF and CR all end a line.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (start, rest) = (at, text.get(at..).filter(|rest| !rest.is_empty())?);
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        at += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        Some((start, &rest[..length]))
+    })
+}
+
+/// How many line endings `text` holds.
+pub fn line_breaks(text: &str) -> u32 {
+    let bytes = text.as_bytes();
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).count();
+    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u32
+}
+
+/// The inside of a leading `---` or `+++` block of settings, and the offset of what follows it.
+pub fn front_matter(text: &str) -> Option<(&str, usize)> {
+    let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());
+    let fence = lines.next()?.1.trim_start_matches('\u{feff}').trim_end();
+    if fence != "---" && fence != "+++" {
+        return None;
+    }
+    let start = lines.clone().next()?.0;
+    let (end, closing) = lines.find(|(_, line)| line.trim_end() == fence || (fence == "---" && *line == "..."))?;
+    // Prose between two horizontal rules is not front matter: the first thing in it must be a setting.
+    let inside = &text[start..end];
+    let first = inside.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_setting = |line: &str| {
+        line.starts_with('[') || line.split_once([':', '=']).is_some_and(|(key, _)| key.split_whitespace().count() <= 3)
+    };
+    let only_comments = inside.lines().all(|line| !line.starts_with("##"));
+    first.map_or(only_comments, is_setting).then_some((inside, end + closing.len()))
+}
+
+/// The headings of `text`, whose front matter has been cut off.
+pub fn headings(text: &str, format: Format) -> Vec<Heading> {
+    match format {
+        Format::Markdown => markdown(text),
+        Format::ReStructuredText => restructured_text(text),
+        Format::AsciiDoc => asciidoc(text),
+    }
+}
+
+fn markdown(text: &str) -> Vec<Heading> {
+    let may_mark = |line: &str| line.trim_start_matches([' ', '\u{feff}']).starts_with(['#', '=', '-']);
+    if !lines(text).any(|(_, line)| may_mark(line)) {
+        return Vec::new();
+    }
+    let skipped = text.len() - text.trim_start_matches('\u{feff}').len();
+    let (mut found, mut open, mut depth) = (Vec::new(), None::<Heading>, 0);
+    for (event, span) in Parser::new_ext(&text[skipped..], Options::ENABLE_HEADING_ATTRIBUTES).into_offset_iter() {
+        match event {
+            Event::Start(Tag::BlockQuote(_) | Tag::Item) => depth += 1,
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::Item) => depth -= 1,
+            Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
+                let span = span.start + skipped..span.end + skipped;
+                open = Some(Heading { span, level: level as usize, text: String::new() });
+            }
+            Event::Text(words) | Event::Code(words) => open.iter_mut().for_each(|open| open.text.push_str(&words)),
+            Event::SoftBreak | Event::HardBreak => open = None,
+            Event::End(TagEnd::Heading(_)) => found.extend(open.take().filter(|h| h.text.len() <= LONGEST_HEADING)),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The character that `line` repeats, if that is all it does.
+fn rule_of(line: &str, shortest: usize) -> Option<u8> {
+    let line = line.trim_end().as_bytes();
+    line.first().copied().filter(|c| c.is_ascii_punctuation() && line.len() >= shortest && line.iter().all(|b| b == c))
+}
+
+fn restructured_text(text: &str) -> Vec<Heading> {
+    let (mut found, mut styles) = (Vec::new(), Vec::new());
+    let mut recent = [(0, ""); 2];
+    for (at, line) in lines(text) {
+        let [(above_at, above), (title_at, title)] = recent;
+        recent = [recent[1], (at, line)];
+        let Some(mark) = rule_of(line, title.trim().chars().count().clamp(1, 4)) else { continue };
+        let overlined = rule_of(above, 1) == Some(mark);
+        let stands_alone = above.trim().is_empty() && !title.starts_with(char::is_whitespace);
+        let is_title = !title.trim().is_empty() && rule_of(title, 2).is_none() && title.len() <= LONGEST_HEADING;
+        if is_title && (overlined || stands_alone) {
+            // A style's level is the order in which the document first uses it.
+            let level = styles.iter().position(|style| *style == (mark, overlined)).unwrap_or_else(|| {
+                styles.push((mark, overlined));
+                styles.len() - 1
+            });
+            let span = if overlined { above_at } else { title_at }..at + line.len();
+            found.push(Heading { span, level: level + 1, text: title.trim().replace("``", "") });
+            recent = [(0, ""); 2];
+        }
+    }
+    found
+}
+
+fn asciidoc(text: &str) -> Vec<Heading> {
+    let (mut found, mut block) = (Vec::new(), None);
+    for (at, line) in lines(text) {
+        let line = line.trim_end();
+        let delimiter = if line.starts_with("```") { Some("```") } else { rule_of(line, 4).map(|_| line) };
+        if block.is_some() {
+            block = block.filter(|open| Some(*open) != delimiter);
+        } else if delimiter.is_some_and(|delimiter| delimiter.starts_with(['-', '.', '/', '+', '=', '*', '_', '`'])) {
+            block = delimiter;
+        } else if let Some((marks, title)) = line.split_once(' ')
+            && matches!(rule_of(marks, 1), Some(b'=' | b'#'))
+            && marks.len() <= 6
+            && title.len() <= LONGEST_HEADING
+        {
+            let text = title.trim_end_matches('=').trim().to_owned();
+            found.push(Heading { span: at..at + line.len(), level: marks.len(), text });
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(text: &str, format: Format) -> Vec<String> {
+        headings(text, format).iter().map(|heading| format!("{} {}", heading.level, heading.text)).collect()
+    }
+
+    #[test]
+    fn markdown_headings_skip_code_and_quotes() {
+        let text = "# The *big* `plan`\n\n```sh\n# a comment\n```\n\n> # quoted\n\nSteps\n-----\n\none\ntwo\n---\n";
+        assert_eq!(outline(text, Format::Markdown), ["1 The big plan", "2 Steps"]);
+    }
+
+    #[test]
+    fn restructured_levels_follow_first_use() {
+        let text =
+            "=====\nGuide\n=====\n\nSetup\n~~~~~\n\ntext::\n\n    Code\n    ----\n\nLinux\n=====\n\n----\n\nUse\n~~~\n";
+        assert_eq!(outline(text, Format::ReStructuredText), ["1 Guide", "2 Setup", "3 Linux", "2 Use"]);
+    }
+
+    #[test]
+    fn asciidoc_headings_skip_blocks() {
+        let text = "= Guide\n\n== Setup\n\n----\n== not this\n----\n\n=== Linux\n";
+        assert_eq!(outline(text, Format::AsciiDoc), ["1 Guide", "2 Setup", "3 Linux"]);
+    }
+
+    #[test]
+    fn front_matter_is_settings_between_fences() {
+        assert_eq!(front_matter("---\r\nstatus: draft\r\n---\r\nBody"), Some(("status: draft\r\n", 23)));
+        assert_eq!(front_matter("+++\ntitle = 'x'\n+++\n").map(|found| found.0), Some("title = 'x'\n"));
+        assert_eq!(front_matter("---\nOnce upon a time.\n---\n"), None);
+        assert_eq!(front_matter("---\nstatus: never closed\n"), None);
+    }
+}
