@@ -24,6 +24,8 @@
 #![warn(missing_docs)]
 
 mod engine;
+#[cfg(feature = "folder")]
+pub mod folder;
 mod index;
 mod model;
 mod policy;

@@ -1,8 +1,10 @@
 //! The index as of one commit.
 
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use tantivy::{DocId, Index};
 
 use super::failed;
@@ -14,7 +16,7 @@ use crate::model::record::DocKey;
 use crate::text::chunker::Chunk;
 
 /// A chunk's address within one [`Snapshot`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChunkAt {
     pub(super) segment: u32,
     pub(super) chunk: DocId,
@@ -44,6 +46,12 @@ impl Snapshot {
             unchanged.cloned().map_or_else(|| Segment::open(&index.segment(segment)).map(Arc::new), Ok)
         });
         Ok(Self { stamp: Some(stamp), segments: segments.collect::<Result<_>>()?, bounds: previous.bounds.clone() })
+    }
+
+    /// The same for two snapshots only if their chunks have the same addresses and statistics.
+    pub fn identity(&self) -> (u64, u64) {
+        let layout: Vec<_> = self.segments.iter().map(|segment| segment.reader.segment_id()).collect();
+        (self.chunk_count(), FxBuildHasher.hash_one(layout))
     }
 
     /// How many chunks there are, deleted ones included, as in every term's statistics.

@@ -8,7 +8,7 @@ const AUTHORITATIVE_KINDS: [&str; 7] = ["profile", "preference", "identity", "go
 const ADVISORY_KIND: &str = "hint";
 
 /// What a declared document is multiplied by, beyond its tier, unless its project says otherwise.
-pub const DEFAULT_STRENGTH: f32 = 1.1;
+pub const DEFAULT_STRENGTH: f32 = 1.0;
 pub const STRENGTHS: std::ops::RangeInclusive<f32> = 1.0..=100.0;
 
 fn tier_of_word(word: &str) -> Option<Authority> {
@@ -88,7 +88,7 @@ pub fn trust_weight(trust: Trust) -> f32 {
 /// `strength` is the project's, for a declared document, and counts only while that keeps its tier.
 pub fn authority_weight(tier: Authority, strength: Option<f32>) -> f32 {
     match tier {
-        Authority::Authoritative => 1.1 * strength.unwrap_or(1.0),
+        Authority::Authoritative => 1.08 * strength.unwrap_or(1.0),
         Authority::Standard => 1.0,
         Authority::Advisory => 0.85,
     }

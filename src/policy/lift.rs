@@ -1,4 +1,45 @@
+//! When a declared hit passes one that matches the query better.
+//!
+//! No flat boost can do this: one large enough to beat an older revision buries good answers on other topics. So a
+//! declared hit passes only a rival on its own topic. `docs/ranking.md` has the measurements behind the constants.
+
+/// How many of the best hits, on each side, take part.
 pub const CONTENDERS: usize = 10;
+/// The share of a rival's relevance below which a declared hit never passes it.
+const LEAST_SHARE: f32 = 0.45;
+/// The share of the top hit's relevance that earns the best declared hit a place among the first ten.
+const FIRST_PAGE_SHARE: f32 = 0.5;
+
+/// How a declared hit compares with a rival.
+#[derive(Debug, Clone, Copy)]
+pub struct Comparison {
+    /// Its relevance over the rival's.
+    pub share: f32,
+    /// The cosine between their strongest terms.
+    pub likeness: f32,
+    /// Whether it refers to the rival by its id, as a revision does to what it revises.
+    pub names_rival: bool,
+    /// How much of the query its title and heading hold, from 0 to 1.
+    pub headed_by_query: f32,
+    /// How much of what the rival matches it lacks, from 0 to 1.
+    pub lacking: f32,
+}
+
+/// The relevance below which a declared hit passes none of `rivals`.
 pub fn least_relevance(rivals: impl Iterator<Item = f32>) -> f32 {
-    0.5 * rivals.fold(f32::MAX, f32::min)
+    LEAST_SHARE * rivals.fold(f32::MAX, f32::min)
+}
+
+pub fn is_within_reach(declared_relevance: f32, rival_relevance: f32) -> bool {
+    declared_relevance >= LEAST_SHARE * rival_relevance
+}
+
+pub fn is_same_topic(comparison: &Comparison) -> bool {
+    let Comparison { share, likeness, names_rival, headed_by_query, lacking } = *comparison;
+    let named = if names_rival { 0.3 } else { 0.0 };
+    likeness + named + 0.4 * (share.min(1.0) - 0.5) + 0.15 * headed_by_query - 0.6 * lacking >= 0.53
+}
+
+pub fn earns_first_page(declared_relevance: f32, top_relevance: f32) -> bool {
+    declared_relevance >= FIRST_PAGE_SHARE * top_relevance
 }

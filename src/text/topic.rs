@@ -1,1 +1,158 @@
-//! x
+//! What a text is about, in a form that is quick to compare.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::analyzer::{Role, analyze, is_stop_word};
+use crate::model::Result;
+
+/// A document says what it is about early on.
+const OPENING_BYTES: usize = 32 << 10;
+const TITLE_REPEATS: u32 = 3;
+/// The most frequent terms, whose rarity is looked up, and the strongest of those, which are kept.
+const WEIGHED: usize = 256;
+const STRONGEST: usize = 64;
+
+type TermHash = u64;
+
+fn hash(term: &str) -> TermHash {
+    FxBuildHasher.hash_one(term)
+}
+
+#[derive(Debug)]
+pub struct Topic {
+    /// A unit vector, by hash.
+    strongest: Vec<(TermHash, f32)>,
+    terms: Vec<TermHash>,
+    references: Vec<TermHash>,
+    /// The references by which other texts could name this one.
+    names: Vec<TermHash>,
+    text_bytes: usize,
+}
+
+impl Topic {
+    /// `rarity` gives a term's weight, or `None` if no other text holds it.
+    pub fn new(id: &str, title: &str, text: &str, mut rarity: impl FnMut(&str) -> Result<Option<f32>>) -> Result<Self> {
+        let text = &text[..text.floor_char_boundary(OPENING_BYTES)];
+        let (mut counts, mut terms) = (FxHashMap::<String, u32>::default(), Vec::new());
+        for (text, repeats) in [(title, TITLE_REPEATS), (text, 1)] {
+            analyze(text, |token| {
+                terms.push(hash(token.term));
+                let is_telling = !is_number(token.term) && !is_stop_word(&text[token.span]);
+                if matches!(token.role, Role::Word | Role::Part) && is_telling {
+                    match counts.get_mut(token.term) {
+                        Some(count) => *count += repeats,
+                        None => drop(counts.insert(token.term.to_owned(), repeats)),
+                    }
+                }
+            });
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts
+            .sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| b.0.len().cmp(&a.0.len())).then_with(|| a.0.cmp(&b.0)));
+        let mut strongest = Vec::new();
+        for (term, count) in counts.iter().take(WEIGHED) {
+            strongest.extend(rarity(term)?.map(|rarity| (hash(term), (*count as f32).powf(0.7) * rarity)));
+        }
+        strongest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        strongest.truncate(STRONGEST);
+        let length = strongest.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
+        strongest.iter_mut().for_each(|(_, weight)| *weight /= length);
+        strongest.sort_by_key(|(term, _)| *term);
+        Ok(Self {
+            strongest,
+            terms: as_set(terms),
+            references: references(text),
+            names: references(id),
+            text_bytes: text.len(),
+        })
+    }
+
+    /// The cosine between the two texts' strongest terms.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        let (mut theirs, mut sum) = (other.strongest.iter().peekable(), 0.0);
+        for (term, weight) in &self.strongest {
+            while theirs.next_if(|(their_term, _)| their_term < term).is_some() {}
+            sum += theirs.next_if(|(their_term, _)| their_term == term).map_or(0.0, |(_, theirs)| weight * theirs);
+        }
+        sum
+    }
+
+    pub fn is_short(&self, most_bytes: usize) -> bool {
+        self.text_bytes <= most_bytes
+    }
+
+    /// About how much memory this holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + 16 * self.strongest.capacity() + 8 * (self.terms.len() + self.references.len())
+    }
+
+    pub fn holds(&self, term: &str) -> bool {
+        self.terms.binary_search(&hash(term)).is_ok()
+    }
+
+    /// Whether this text refers to `other` by a part of its id that this one's own does not share.
+    pub fn names(&self, other: &Self) -> bool {
+        other.names.iter().any(|name| self.references.binary_search(name).is_ok() && !self.names.contains(name))
+    }
+}
+
+fn is_number(term: &str) -> bool {
+    term.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+}
+
+fn as_set(mut hashes: Vec<TermHash>) -> Vec<TermHash> {
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes.shrink_to_fit();
+    hashes
+}
+
+/// What could be a document's name: `RFC 1812` or `rfc1812`, `0004-dns`, `design.md`.
+fn references(text: &str) -> Vec<TermHash> {
+    let (mut found, mut previous) = (Vec::new(), String::new());
+    analyze(text, |token| {
+        let term = token.term;
+        if term.len() > 3 && term.ends_with(|c: char| c.is_ascii_digit()) && !is_number(term) {
+            found.push(hash(term));
+        }
+        if token.role == Role::Word {
+            let is_name =
+                is_number(&previous) != is_number(term) || matches!(term, "md" | "mdx" | "rst" | "adoc" | "txt");
+            if is_name && !previous.is_empty() {
+                previous.push_str(term);
+                found.push(hash(&previous));
+            }
+            term.clone_into(&mut previous);
+        }
+    });
+    as_set(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn topic(id: &str, text: &str) -> Topic {
+        Topic::new(id, "", text, |_| Ok(Some(1.0))).unwrap()
+    }
+
+    #[test]
+    fn a_text_names_another_by_its_number_or_its_file() {
+        let text = topic("new", "This replaces RFC 1812, ADR-4 and [that](../old-design.md), from 2024.");
+        for id in ["rfc1812", "RFC-1812", "adr/0004-dns.md", "docs/old-design.md"] {
+            assert!(text.names(&topic(id, "")), "{id}");
+        }
+        for id in ["rfc1813", "2024", "design", "adr/0005-dns.md"] {
+            assert!(!text.names(&topic(id, "")), "{id}");
+        }
+    }
+
+    #[test]
+    fn likeness_runs_from_nothing_shared_to_the_same_words() {
+        let retries = topic("a", "Failed payments are retried.");
+        assert!((retries.likeness(&topic("b", "Retry the failed payment")) - 1.0).abs() < 1e-6);
+        assert_eq!(retries.likeness(&topic("c", "Lunch is at noon.")), 0.0);
+    }
+}

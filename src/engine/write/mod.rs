@@ -2,6 +2,7 @@
 
 mod batch;
 mod collection;
+mod connector;
 mod documents;
 mod links;
 mod members;

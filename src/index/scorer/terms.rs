@@ -81,13 +81,14 @@ pub struct Scorer<'a> {
     pub(super) saturation: [Saturation; 2],
     /// The relevance that one step of fixed point stands for.
     pub(super) unit: f32,
+    rarities: Vec<f32>,
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(snapshot: &'a Snapshot, query: &Query) -> Result<Self> {
         let chunks = snapshot.chunk_count();
         let mut found: Vec<Vec<SegmentTerm>> = snapshot.segments.iter().map(|_| Vec::new()).collect();
-        let mut total_weight = 0.0;
+        let (mut total_weight, mut rarities) = (0.0, Vec::with_capacity(query.terms.len()));
         for (term, repeats) in &query.terms {
             let firsts: Vec<usize> = found.iter().map(Vec::len).collect();
             let mut holding = [0; 2];
@@ -102,6 +103,7 @@ impl<'a> Scorer<'a> {
             let weights =
                 [0, 1].map(|field| FIELD_WEIGHTS[field] * idf(holding[field], chunks) * (K1 + 1.0) * *repeats as f32);
             total_weight += weights[0] + weights[1];
+            rarities.push(if holding[0] > 0 { idf(holding[0], chunks) } else { 0.0 });
             for (terms, first) in found.iter_mut().zip(firsts) {
                 terms[first..].iter_mut().for_each(|term| term.weight = weights[term.field]);
             }
@@ -117,7 +119,18 @@ impl<'a> Scorer<'a> {
         }
         let tokens =
             |field: usize| snapshot.segments.iter().map(|held| held.text[field].inverted.total_num_tokens()).sum();
-        Ok(Self { snapshot, segments, saturation: [0, 1].map(|field| Saturation::new(tokens(field), chunks)), unit })
+        Ok(Self {
+            snapshot,
+            segments,
+            saturation: [0, 1].map(|field| Saturation::new(tokens(field), chunks)),
+            unit,
+            rarities,
+        })
+    }
+
+    /// The inverse document frequency of each of the query's terms, or zero for one that no chunk holds.
+    pub fn rarities(&self) -> &[f32] {
+        &self.rarities
     }
 
     /// Offers `judge` every chunk that could reach its threshold.
