@@ -1,0 +1,127 @@
+//! Search under full policy, beside tantivy with none and tantivy with filters and `tweak_score`, on one index.
+//!
+//! `docs/performance.md` says how to run it on a corpus of your own.
+
+mod peers;
+#[path = "../support/mod.rs"]
+mod support;
+mod workload;
+
+use std::collections::HashSet;
+use std::hint::black_box;
+use std::path::PathBuf;
+
+use criterion::Criterion;
+use roaring::RoaringBitmap;
+use truenorth::{Caller, Search};
+
+use peers::{Rules, Tantivy};
+use support::{selected, side_by_side};
+use workload::Workload;
+
+struct Queries {
+    name: String,
+    texts: Vec<String>,
+    /// What truenorth reads each as, for tantivy to search for. A phrase keeps its stop words.
+    terms: Vec<Vec<String>>,
+}
+
+impl Queries {
+    fn new(workload: &Workload, name: String, texts: Vec<String>) -> Self {
+        let terms = |text: &String| match is_phrase(text) {
+            true => text.trim_matches('"').split_whitespace().flat_map(|word| workload.terms(word)).collect(),
+            false => workload.terms(text),
+        };
+        Self { name, terms: texts.iter().map(terms).collect(), texts }
+    }
+
+    /// Everything but reading text: parsing, both passes, the second stage, labels and refuted entries.
+    fn ours<'a>(&'a self, caller: &'a Caller, limit: usize) -> impl Fn(usize) + 'a {
+        move |n| drop(black_box(caller.search(Search::new(&self.texts[n]).limit(limit).snippets(false)).unwrap()))
+    }
+
+    fn plain<'a>(&'a self, tantivy: &'a Tantivy, limit: usize) -> impl Fn(usize) + 'a {
+        move |n| drop(black_box(tantivy.without_policy(&self.terms[n], is_phrase(&self.texts[n]), limit)))
+    }
+
+    fn tweaked<'a>(&'a self, tantivy: &'a Tantivy, rules: &'a Rules) -> impl Fn(usize) + 'a {
+        move |n| drop(black_box(tantivy.with_tweak_score(&self.terms[n], is_phrase(&self.texts[n]), 10, rules)))
+    }
+}
+
+fn is_phrase(text: &str) -> bool {
+    text.starts_with('"') && text.ends_with('"')
+}
+
+fn keys_of(ids: &[String]) -> RoaringBitmap {
+    let ids: HashSet<_> = ids.iter().collect();
+    (0..).zip(workload::records()).filter(|(_, record)| ids.contains(&record.id)).map(|(key, _)| key).collect()
+}
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let directory = std::env::var_os("TRUENORTH_BENCH_DIR").map_or(scratch.path().to_owned(), PathBuf::from);
+    let workload = Workload::open(&directory.join("whole"));
+    let tantivy = Tantivy::open(workload.store.path());
+    let rules = tantivy.rules(keys_of(&workload.cast.declared), &keys_of(&workload.cast.refuted));
+    let main = workload.searcher("main");
+    let sets: Vec<_> =
+        workload::query_sets().into_iter().map(|(name, texts)| Queries::new(&workload, name, texts)).collect();
+    println!(
+        "{} chunks; {} records declared, {} refuted",
+        tantivy.searcher.num_docs(),
+        workload.cast.declared.len(),
+        workload.cast.refuted.len()
+    );
+
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    for queries in &sets {
+        let (name, cases) = (&queries.name, queries.texts.len());
+        let (ours, plain, tweaked) =
+            (queries.ours(&main, 10), queries.plain(&tantivy, 10), queries.tweaked(&tantivy, &rules));
+        let contestants: [support::Contestant<'_>; 3] = [
+            ("truenorth, full policy", &ours),
+            ("tantivy, no policy", &plain),
+            ("tantivy, filters and tweak_score", &tweaked),
+        ];
+        if selected(&format!("ranking/{name}")) {
+            side_by_side(&format!("Ranking, top 10: {name}"), cases, &contestants);
+        }
+        if selected(&format!("variants/{name}")) {
+            variants(&workload, &tantivy, queries);
+        }
+        if selected(&format!("segments/{name}")) {
+            let directory = directory.join("fragmented");
+            let (caller, tantivy) = (workload::fragmented(&directory, &workload.cast), Tantivy::open(&directory));
+            let title = format!("{} segments with deletes: {name}", tantivy.searcher.segment_readers().len());
+            side_by_side(
+                &title,
+                cases,
+                &[("truenorth", &queries.ours(&caller, 10)), ("tantivy, no policy", &queries.plain(&tantivy, 10))],
+            );
+        }
+        let mut group = criterion.benchmark_group(format!("criterion/{name}"));
+        for (contestant, run) in contestants {
+            group.bench_function(contestant, |bencher| bencher.iter(|| (0..cases).for_each(run)));
+        }
+    }
+    criterion.final_summary();
+}
+
+fn variants(workload: &Workload, tantivy: &Tantivy, queries: &Queries) {
+    let [main, few, restrict, wide] = ["main", "few", "restrict", "wide"].map(|project| workload.searcher(project));
+    let cases = queries.texts.len();
+    side_by_side(
+        &format!("Other policies, top 10: {}", queries.name),
+        cases,
+        &[
+            ("tantivy, no policy", &queries.plain(tantivy, 10)),
+            ("1% readable", &queries.ours(&few, 10)),
+            ("restrict", &queries.ours(&restrict, 10)),
+            ("5,000 documents declared", &queries.ours(&wide, 10)),
+        ],
+    );
+    let contestants: [support::Contestant<'_>; 2] =
+        [("truenorth", &queries.ours(&main, 100)), ("tantivy, no policy", &queries.plain(tantivy, 100))];
+    side_by_side(&format!("Top 100: {}", queries.name), cases, &contestants);
+}
