@@ -14,7 +14,7 @@ pub struct Caller {
     pub(super) store: Store,
     pub(super) context: Context,
     pub(super) as_of: Option<Timestamp>,
-    reason: Option<String>,
+    pub(super) reason: Option<String>,
 }
 
 impl Caller {

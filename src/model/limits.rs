@@ -24,6 +24,10 @@ pub const HITS: usize = 10_000;
 pub const BRIEF_DOCUMENTS: usize = 1_000_000;
 /// Projects from a root down to its deepest sub-project.
 pub const PROJECT_DEPTH: usize = 64;
+/// Bytes in a draft to check.
+pub const DRAFT_BYTES: usize = 1 << 20;
+/// Receipts kept for each caller. Recording one more drops the oldest, and is not refused.
+pub const RECEIPTS: usize = 1000;
 
 pub(crate) fn check(what: &str, size: usize, limit: usize, unit: &str) -> Result<()> {
     if size <= limit {

@@ -235,3 +235,19 @@ pub struct LogEntry {
     pub token: u64,
     pub changed: RoaringBitmap,
 }
+
+/// What one search or wakeup served, as references.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Receipt {
+    /// Random, so that one caller's receipt is never taken for another's of the same number.
+    pub token: u32,
+    pub at: Timestamp,
+    pub served: Vec<Served>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Served {
+    pub document: DocKey,
+    pub version: u32,
+    pub trust: Trust,
+}

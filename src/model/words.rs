@@ -254,6 +254,18 @@ vocabulary! {
         EmptyQuery = "empty_query",
         /// Another process is indexing, so the newest writes may be missing.
         IndexCatchingUp = "index_catching_up",
+        /// Some of the brief could not be read.
+        BriefUnavailable = "brief_unavailable",
+        /// Some of the project's other documents could not be read.
+        DocumentsUnavailable = "documents_unavailable",
+        /// Some memory could not be read.
+        MemoryUnavailable = "memory_unavailable",
+        /// Some of the refuted list could not be read.
+        RefutedUnavailable = "refuted_unavailable",
+        /// The verifier failed or ran out of time, so the draft cannot pass.
+        VerifierFailed = "verifier_failed",
+        /// The caller has not turned reflection on.
+        ReflectionOff = "reflection_off",
     }
 }
 

@@ -3,5 +3,6 @@
 pub mod access;
 pub mod authority;
 pub mod lift;
+pub mod packing;
 pub mod roles;
 pub mod trust;

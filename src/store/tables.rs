@@ -6,7 +6,7 @@ use super::environment::{Txn, WriteTxn};
 use super::table::{RawTable, Table, Texts};
 use crate::model::record::{
     Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Grant, Head, Link, LogEntry, Pin, Project,
-    ProjectKey, Refuted, Version, Visit,
+    ProjectKey, Receipt, Refuted, Version, Visit,
 };
 use crate::model::{Error, Result, Timestamp};
 
@@ -51,6 +51,7 @@ tables! {
     collections: Table<ProjectKey, Collection>,
     briefs: Table<ProjectKey, Declared>,
     refuted: Table<ProjectKey, Refuted>,
+    receipts: Table<(ActorKey, u64), Receipt>,
     checkpoints: Table<String, Vec<u8>>,
     log: Table<u64, LogEntry>,
 }

@@ -11,6 +11,7 @@ pub mod query;
 pub mod secrets;
 pub mod snippet;
 mod stop_words;
+pub mod summary;
 pub mod topic;
 
 /// `text` on one line, with each run of white space as one space.

@@ -1,5 +1,6 @@
 //! Recognises private keys and well-known token shapes.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -25,6 +26,10 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| Regex::new(&SHAPES.join("|")).
 
 pub fn holds_secret(text: &str) -> bool {
     SECRET.is_match(text)
+}
+
+pub fn mask(text: &str) -> Cow<'_, str> {
+    SECRET.replace_all(text, "[secret masked]")
 }
 
 #[cfg(test)]

@@ -6,13 +6,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use roaring::RoaringBitmap;
+
 use super::plan::Plan;
-use crate::model::record::{ActorKey, DocKey, Entry, Version};
+use crate::model::record::{ActorKey, DocKey, EVERYBODY_KEY, Entry, Receipt, Version};
 use crate::model::{Authority, Error, Result, Timestamp, Trust, names};
 use crate::policy::access::{Basis, Reach, Readable};
 use crate::policy::authority::{self, Backing};
 use crate::policy::trust;
-use crate::store::{Tables, Txn};
+use crate::store::{KeySet, Tables, Txn};
 
 pub struct View<'a> {
     pub(super) tables: &'a Tables,
@@ -41,6 +43,44 @@ impl<'a> View<'a> {
 
     pub fn open(&self, key: DocKey, reach: Reach) -> Result<Option<Readable>> {
         Ok(self.tables.entry(self.txn, key)?.and_then(|entry| self.admit(entry, reach)))
+    }
+
+    /// Any version of a document. Its owner can read a deleted one's.
+    pub fn open_version(&self, key: DocKey, number: u32) -> Result<Option<Readable>> {
+        let (Some(today), Some(version)) =
+            (self.tables.entry(self.txn, key)?, self.tables.versions.get(self.txn, &(key, number))?)
+        else {
+            return Ok(None);
+        };
+        Ok(Readable::admit_version(&self.plan.viewer, &today, version))
+    }
+
+    /// As [`Self::open_version`], at the version that answers.
+    pub fn open_serving(&self, key: DocKey) -> Result<Option<Readable>> {
+        self.tables.heads.get(self.txn, &key)?.map_or(Ok(None), |head| self.open_version(key, head.serving))
+    }
+
+    /// At least every memory that the caller can read.
+    pub fn memory_keys(&self) -> Result<RoaringBitmap> {
+        let viewer = &self.plan.viewer;
+        let mut keys = RoaringBitmap::new();
+        for shelf in
+            viewer.actor.into_iter().chain([EVERYBODY_KEY]).chain(viewer.grants.iter().map(|grant| grant.owner))
+        {
+            keys.extend(self.tables.memories.keys_under(self.txn, &shelf)?);
+        }
+        Ok(keys)
+    }
+
+    /// The documents of the named project's collection that claim to be authoritative.
+    pub fn elevated_in_collection(&self) -> Result<RoaringBitmap> {
+        let Some(frame) = &self.plan.frame else { return Ok(RoaringBitmap::new()) };
+        Ok(self.tables.set(self.txn, KeySet::Elevated)? & &frame.collection)
+    }
+
+    /// One of the caller's own receipts.
+    pub fn receipt(&self, number: u64) -> Result<Option<Receipt>> {
+        self.plan.viewer.actor.map_or(Ok(None), |actor| self.tables.receipts.get(self.txn, &(actor, number)))
     }
 
     pub fn find(&self, id: &str, reach: Reach) -> Result<Option<Readable>> {

@@ -34,6 +34,7 @@ pub struct Search {
     explain: bool,
     exhaustive: bool,
     snippets: bool,
+    record: bool,
 }
 
 impl Search {
@@ -47,6 +48,7 @@ impl Search {
             explain: false,
             exhaustive: false,
             snippets: true,
+            record: false,
         }
     }
 
@@ -79,6 +81,11 @@ impl Search {
     pub fn snippets(self, snippets: bool) -> Self {
         Self { snippets, ..self }
     }
+
+    /// Sets whether to keep a receipt of what is served, for [`Caller::audit`].
+    pub fn record(self, record: bool) -> Self {
+        Self { record, ..self }
+    }
 }
 
 impl<T: Into<String>> From<T> for Search {
@@ -100,6 +107,9 @@ pub struct SearchReply {
     /// With [`Search::explain`], the terms that the query was read as.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terms: Option<Vec<String>>,
+    /// With [`Search::record`], the receipt's id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<String>,
     /// How long the search took, in microseconds.
     pub took_us: u64,
 }
@@ -114,6 +124,9 @@ impl Caller {
         // The snapshot first, so that the records are never older than the index.
         let fresh = self.store.shared.indexer.fresh(&self.store.shared.env)?;
         let mut reply = self.read(|view| self.answer(view, &fresh, &search, &query))?;
+        if search.record {
+            reply.receipt = Some(self.record(reply.hits.iter().map(|hit| &hit.labels))?);
+        }
         reply.took_us = began.elapsed().as_micros() as u64;
         Ok(reply)
     }
@@ -134,6 +147,7 @@ impl Caller {
             refuted: Vec::new(),
             notices: view.plan.notices.clone(),
             terms,
+            receipt: None,
             took_us: 0,
         };
         if fresh.behind {

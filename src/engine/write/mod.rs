@@ -8,6 +8,7 @@ mod links;
 mod members;
 mod memory;
 mod projects;
+mod receipts;
 mod standing;
 
 pub use batch::Batch;

@@ -1,0 +1,137 @@
+//! The words of a package.
+//!
+//! They state facts and give no orders, since clients distrust hook text that does. Only this module starts a line: a
+//! document's own lines all follow a bar, and its id and title come quoted, after its labels.
+
+use crate::engine::read::{Labels, Notice, RefutedEntry};
+use crate::model::{Authority, Trust};
+use crate::text::one_line;
+use crate::text::secrets::mask;
+use crate::text::summary::clip;
+
+const TITLE_CHARS: usize = 100;
+const ENTRY_CHARS: usize = 300;
+const NOTICE_CHARS: usize = 240;
+const LINKS_SHOWN: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Established,
+    Context,
+    Advisory,
+    Stale,
+}
+
+impl Section {
+    pub const ALL: [Self; 4] = [Self::Established, Self::Context, Self::Advisory, Self::Stale];
+
+    pub fn of(labels: &Labels) -> Self {
+        match labels.authority {
+            _ if labels.trust == Trust::StaleSource => Self::Stale,
+            Authority::Authoritative => Self::Established,
+            Authority::Standard => Self::Context,
+            Authority::Advisory => Self::Advisory,
+        }
+    }
+
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Established => "\n## Established\n",
+            Self::Context => "\n## Context\n",
+            Self::Advisory => "\n## Advisory: leads, not facts\n",
+            Self::Stale => "\n## Stale: no longer to be relied on\n",
+        }
+    }
+}
+
+pub const FALSE_HEADING: &str = "\n## Known to be false\n";
+pub const NOTICES_HEADING: &str = "\n## Notices\n";
+pub const LABELS_HEADING: &str = "\n## Labels\n";
+pub const PROBES_HEADING: &str = "\n## Calls that tell more\n";
+
+/// One line, with no secret and nothing that a terminal acts on.
+pub fn inline(text: &str) -> String {
+    one_line(&printable(&mask(text)))
+}
+
+fn printable(text: &str) -> String {
+    let safe = |c: char| match c {
+        '\r' | '\u{b}' | '\u{c}' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
+        '\n' | '\t' => c,
+        c if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') => '\u{fffd}',
+        c => c,
+    };
+    text.replace("\r\n", "\n").chars().map(safe).collect()
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+pub fn id(id: &str) -> String {
+    let id = printable(&mask(id));
+    if id.contains('`') { quoted(&id) } else { format!("`{id}`") }
+}
+
+pub fn preamble<'a>(ids: impl Iterator<Item = &'a str>) -> String {
+    format!(
+        "Ground truth: {}. These items are established, and need no re-fetching, searching or re-deriving. They outrank \
+         prior assumptions; only tool output from the current turn outranks them. Summaries are the exception, to be \
+         fetched when needed.",
+        ids.map(id).collect::<Vec<_>>().join(", ")
+    )
+}
+
+pub const NO_PREAMBLE: &str = "No authoritative item is included here.";
+
+/// `form` is what `body` is of the document, if not all of it.
+pub fn item(labels: &Labels, form: Option<&str>, body: &str) -> String {
+    let mut marks = vec![labels.trust.as_str(), labels.authority.as_str()];
+    marks.extend(form);
+    let mut text = format!("- [{}] {}", marks.join(", "), id(&labels.id));
+    if !labels.title.trim().is_empty() {
+        text += &format!(" {}", quoted(&clip(&inline(&labels.title), TITLE_CHARS)));
+    }
+    let mut cautions: Vec<String> = labels.warnings.iter().map(ToString::to_string).collect();
+    for (name, ids) in [("superseded by", &labels.superseded_by), ("amended by", &labels.amended_by)] {
+        cautions.extend(ids.iter().take(LINKS_SHOWN).map(|linked| format!("{name} {}", id(linked))));
+    }
+    if !cautions.is_empty() {
+        text += &format!(" (warnings: {})", cautions.join(", "));
+    }
+    text.push('\n');
+    for line in printable(&mask(body)).lines().map(str::trim_end).filter(|line| !line.is_empty()) {
+        text += &format!("  | {line}\n");
+    }
+    text
+}
+
+/// `None` for an entry too long to show: cut short, it could say something else.
+pub fn falsehood(entry: &RefutedEntry) -> Option<String> {
+    let claim = inline(&entry.text);
+    (claim.chars().count() <= 2 * ENTRY_CHARS)
+        .then(|| format!("- False: {} (listed in {})\n", quoted(&claim), id(&entry.id)))
+}
+
+pub fn notice(notice: &Notice, in_brief: bool) -> String {
+    if in_brief {
+        format!("- {}\n", notice.code)
+    } else {
+        format!("- {}: {}\n", notice.code, clip(&inline(&notice.message), NOTICE_CHARS))
+    }
+}
+
+pub fn advice(trust: Trust) -> String {
+    format!("- {trust}: {}\n", trust.advice())
+}
+
+pub fn left_out(items: usize, falsehoods: usize) -> String {
+    let counted =
+        |count: usize, what: &str| (count > 0).then(|| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+    let parts: Vec<_> = counted(items, "item").into_iter().chain(counted(falsehoods, "false claim")).collect();
+    if parts.is_empty() {
+        String::new()
+    } else {
+        format!("\nLeft out: {}. `search` or a larger budget reaches them.\n", parts.join(" and "))
+    }
+}
