@@ -4,6 +4,7 @@ mod common;
 
 mod folder;
 
+mod cli;
 mod hidden;
 mod model;
 mod oracle;
