@@ -1,1 +1,322 @@
+//! Nothing hidden from a caller shows in any reply, error or log line.
 //!
+//! A new read operation joins [`READS`]; a new way to hide something joins [`plant`].
+
+use std::fmt::Debug;
+use std::io::{Read as _, Seek};
+use std::sync::Arc;
+
+use serde::Serialize;
+use tracing_subscriber::fmt::format::FmtSpan;
+use truenorth::{
+    Caller, Document, ErrorKind, Grant, Memory, Origin, ProjectSettings, Result, Scope, Search, Status, Timestamp,
+    Visibility,
+};
+
+use crate::common::Scratch;
+
+/// Stemming and case folding leave it as it is.
+const MARKER: &str = "zqxv";
+const TOPIC: &str = "lantern";
+/// Stands for the subject in a command's arguments.
+const IT: &str = "{}";
+
+/// What an operation is asked about.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Nothing,
+    Document,
+    Project,
+    Query,
+}
+
+/// One read, as a command (if there is one) and as a call.
+struct Read(Subject, &'static [&'static str], fn(&Caller, &str) -> Result<String>);
+
+/// Every public read operation.
+const READS: &[Read] = &[
+    Read(Subject::Document, &["get", IT], |caller, id| shown(caller.get(id))),
+    Read(Subject::Document, &["get", IT, "--version", "1"], |caller, id| shown(caller.get_version(id, 1))),
+    Read(Subject::Document, &["get", IT, "--known-at", "2900-01-01"], |caller, id| {
+        shown(caller.get_known_at(id, "2900-01-01".parse()?))
+    }),
+    Read(Subject::Document, &["history", IT], |caller, id| shown(caller.history(id))),
+    Read(Subject::Nothing, &["list"], |caller, _| shown(caller.list())),
+    Read(Subject::Query, &["search", IT, "-n", "99"], |caller, query| shown(caller.search(all(query)))),
+    Read(Subject::Query, &["search", IT, "-n", "99", "--history", "--passages", "--exhaustive"], |caller, query| {
+        shown(caller.search(all(query).history(true).passages(true).exhaustive(true)))
+    }),
+    Read(Subject::Query, &[], |caller, query| shown(caller.search_many(vec![all(query)]).remove(0))),
+    // An explanation repeats the query's terms, so this one is not asked for the marker.
+    Read(Subject::Nothing, &["search", TOPIC, "-n", "99", "--explain"], |caller, _| {
+        shown(caller.search(all(TOPIC).explain(true)))
+    }),
+    Read(Subject::Project, &["--project", IT, "project", "show"], |caller, id| shown(caller.project(id)?.info())),
+    Read(Subject::Project, &["--project", IT, "search", TOPIC], |caller, id| shown(caller.project(id)?.search(TOPIC))),
+    Read(Subject::Nothing, &["project", "list"], |caller, _| shown(caller.projects())),
+    Read(Subject::Nothing, &["grant", "list"], |caller, _| shown(caller.grants())),
+    Read(Subject::Nothing, &["grant", "log"], |caller, _| shown(caller.memory_visits())),
+];
+
+/// A name, whether it is an agent, and the project that it is in.
+type Observer = (&'static str, bool, Option<&'static str>);
+
+const OWNER: Observer = ("ana", false, Some("team"));
+const OBSERVERS: [Observer; 4] =
+    [("zed", false, None), ("bo", false, Some("team")), ("codex", true, Some("team")), ("admin", false, None)];
+
+fn all(query: &str) -> Search {
+    Search::new(query).limit(99)
+}
+
+/// `Debug` too, for the fields that JSON skips.
+fn shown<T: Serialize + Debug>(reply: Result<T>) -> Result<String> {
+    reply.map(|reply| format!("{}\n{reply:?}", serde_json::to_string(&reply).unwrap()))
+}
+
+struct Planted {
+    scratch: Scratch,
+    open_documents: Vec<String>,
+    hidden_documents: Vec<String>,
+    hidden_projects: Vec<String>,
+}
+
+fn marked(name: &str) -> String {
+    format!("{MARKER}-{name}")
+}
+
+fn secret(id: &str) -> Document {
+    Document::new(id, format!("# {MARKER} heading\n\n- The {TOPIC} holds {MARKER}."))
+        .title(format!("{MARKER} title"))
+        .metadata(MARKER, MARKER)
+}
+
+fn open(id: &str) -> Document {
+    Document::new(id, format!("The {TOPIC} is lit at dusk.")).visibility(Visibility::Public)
+}
+
+fn plant() -> Planted {
+    let scratch = Scratch::new();
+    let (ana, bo) = (scratch.store.person("ana").unwrap(), scratch.store.person("bo").unwrap());
+    let mut hidden_documents = Vec::new();
+    let mut hide = |name: &str, shape: &dyn Fn(Document) -> Document| {
+        ana.put(shape(secret(&marked(name)))).unwrap();
+        hidden_documents.push(marked(name));
+        marked(name)
+    };
+    let private = hide("private", &|document| document.visibility(Visibility::Private));
+    let elsewhere = hide("elsewhere", &|document| document);
+    let declared = hide("declared", &|document| document);
+    let stale = hide("deprecated", &|document| document.status(Status::Deprecated));
+    let myths = hide("myths", &|document| document);
+    let link = hide("middle", &|document| document.superseded_by("open-end"));
+    let revoked = hide("revoked", &|document| document);
+    let withdrawn = hide("withdrawn", &|document| document);
+    let narrowed = hide("narrowed", &|document| document.visibility(Visibility::Public));
+    let deleted = hide("deleted", &|document| document.visibility(Visibility::Public));
+
+    ana.put(secret("open-now").visibility(Visibility::Private)).unwrap();
+    let open_documents = [
+        ("open-now", open("open-now")),
+        ("open-end", open("open-end").amended_by(&elsewhere).amended_by(&deleted)),
+        ("open-start", open("open-start").superseded_by(&link)),
+        ("open-replaced", open("open-replaced").superseded_by(&private).superseded_by(&narrowed)),
+        ("open-citer", open("open-citer").origin(Origin::Curated).cite(&private).cite(&deleted)),
+    ]
+    .map(|(id, document)| ana.put(document).map(|_| id.to_owned()).unwrap());
+
+    let hidden_projects = ["parent", "other", "child", "former"].map(marked);
+    let [parent, other, child, former] = hidden_projects.each_ref().map(|id| {
+        let project = ana.create_project(id).unwrap();
+        project.configure(ProjectSettings::new().label(MARKER).repo(format!("https://example.com/acme/{id}"))).unwrap();
+        project
+    });
+    let team = ana.create_project("team").unwrap();
+    parent.declare([&declared, &stale]).unwrap();
+    parent.refute([&myths]).unwrap();
+    other.collect([&elsewhere, &link]).unwrap();
+    former.collect([&revoked]).unwrap();
+    team.configure(ProjectSettings::new().parent(parent.id())).unwrap();
+    child.configure(ProjectSettings::new().parent("team")).unwrap();
+    team.collect([&private]).unwrap();
+    team.declare([&withdrawn, &narrowed, &deleted, "open-end", "open-replaced"]).unwrap();
+    for name in ["bo", "codex"] {
+        team.add_member(name).unwrap();
+        former.add_member(name).unwrap();
+    }
+
+    for scope in [Scope::Agent, Scope::Workspace("desk".into()), Scope::Session("desk".into())] {
+        let memory = Memory::new(format!("The {TOPIC} holds {MARKER}.")).title(MARKER).kind("preference");
+        hidden_documents.push(ana.remember(memory.scope(scope)).unwrap());
+    }
+    ana.grant(Grant::to("bo").standing(true)).unwrap();
+    ana.grant(Grant::to("codex").scope(Scope::Workspace("elsewhere".into()))).unwrap();
+
+    // Read while it is allowed, so that whatever is cached must be forgotten.
+    assert!(shown(bo.project("team").unwrap().search(all(TOPIC))).unwrap().contains(&revoked));
+    ana.revoke(Grant::to("bo")).unwrap();
+    ["bo", "codex"].into_iter().for_each(|name| assert!(former.remove_member(name).unwrap()));
+    team.withdraw([&withdrawn]).unwrap();
+    ana.put(secret(&narrowed).visibility(Visibility::Private)).unwrap();
+    ana.delete(&deleted).unwrap();
+    Planted {
+        scratch,
+        open_documents: open_documents.into(),
+        hidden_documents,
+        hidden_projects: hidden_projects.into(),
+    }
+}
+
+impl Planted {
+    /// What to ask about, each with a wrong name that must get the same error if it is hidden.
+    fn subjects(&self, subject: Subject) -> Vec<(String, Option<&'static str>)> {
+        let each = |names: &[String], wrong| Vec::from_iter(names.iter().map(|name| (name.clone(), wrong)));
+        match subject {
+            Subject::Nothing => each(&[String::new()], None),
+            Subject::Query => each(&[TOPIC.into(), MARKER.into(), marked("middle"), "open-start".into()], None),
+            Subject::Document => {
+                [each(&self.open_documents, None), each(&self.hidden_documents, Some("absent"))].concat()
+            }
+            Subject::Project => [each(&["team".into()], None), each(&self.hidden_projects, Some("absent"))].concat(),
+        }
+    }
+
+    /// A memory's id is the store's choice, and cannot carry the marker.
+    fn leaks(&self, output: &str) -> bool {
+        output.to_lowercase().contains(MARKER) || self.hidden_documents.iter().any(|id| output.contains(id))
+    }
+
+    /// Asks `read` about every subject. `ask` gives the reply, or the error.
+    fn assert_silent(&self, who: &str, read: &Read, ask: impl Fn(&str) -> Result<String, String>) {
+        for (subject, wrong) in self.subjects(read.0) {
+            let place = format!("{who}, {:?}, `{subject}`", read.1);
+            match (ask(&subject), wrong) {
+                (Ok(reply), None) => assert!(!self.leaks(&reply), "{place}: {reply}"),
+                (Ok(reply), Some(_)) => panic!("{place} is hidden, and was answered: {reply}"),
+                (Err(error), None) => assert!(!self.leaks(&error), "{place}: {error}"),
+                // An error may repeat what was asked for, and nothing more.
+                (Err(error), Some(wrong)) => assert_eq!(Err(error.replace(&subject, wrong)), ask(wrong), "{place}"),
+            }
+        }
+    }
+
+    /// The observer, plain and naming all that they can.
+    fn callers(&self, (name, is_agent, project): Observer) -> Vec<Caller> {
+        let store = &self.scratch.store;
+        let plain = if is_agent { store.agent(name) } else { store.person(name) }.unwrap();
+        let prying = plain.clone().in_workspace("desk").in_session("desk").with_memory_of("ana", "curiosity");
+        let past = prying.clone().as_of("2001-01-01".parse::<Timestamp>().unwrap());
+        let mut callers = vec![plain, prying, past];
+        if let Some(project) = project {
+            callers.extend(callers.clone().iter().map(|caller| Caller::from(caller.project(project).unwrap())));
+        }
+        callers
+    }
+
+    /// One run of the binary with trace logging, as the reply or the error, and the log.
+    fn run(&self, observer: Observer, json: bool, read: &Read, subject: &str) -> (Result<String, String>, String) {
+        let (name, is_agent, project) = observer;
+        let mut arguments = vec![if is_agent { "--agent" } else { "--as" }, name];
+        arguments.extend(json.then_some("--json"));
+        arguments.extend(project.filter(|_| read.0 != Subject::Project).into_iter().flat_map(|id| ["--project", id]));
+        arguments.extend(read.1.iter().map(|&argument| if argument == IT { subject } else { argument }));
+        if ["get", "history", "list", "search"].contains(&read.1[0]) {
+            arguments.extend(["--workspace", "desk", "--session", "desk", "--from", "ana", "--reason", "curiosity"]);
+        }
+        let output = self.scratch.cli().command(&arguments).env("RUST_LOG", "trace").output().unwrap();
+        let (out, err) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        // A log line starts with its time.
+        let (log, said): (Vec<_>, Vec<_>) =
+            err.lines().partition(|line| line.starts_with(|c: char| c.is_ascii_digit()));
+        let said = out + &said.join("\n");
+        match output.status.code() {
+            Some(0) => (Ok(said), log.join("\n")),
+            Some(1) => (Err(said), log.join("\n")),
+            _ => panic!("{arguments:?}: {said}"),
+        }
+    }
+}
+
+/// What `work` logs at every level, spans and their fields included.
+fn logged(work: impl FnOnce()) -> String {
+    let mut file = Arc::new(tempfile::tempfile().unwrap());
+    let subscriber = tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::TRACE)
+        .with_span_events(FmtSpan::NEW)
+        .with_writer(file.clone())
+        .finish();
+    // With one subscriber alone, `tracing` lets another test's thread turn a call site off for all.
+    let _second = tracing::Dispatch::new(tracing_subscriber::registry());
+    tracing::subscriber::with_default(subscriber, work);
+    let mut log = String::new();
+    file.rewind().unwrap();
+    file.read_to_string(&mut log).unwrap();
+    log
+}
+
+#[test]
+fn the_library_shows_nothing_hidden() {
+    let planted = plant();
+    let log = logged(|| {
+        for caller in OBSERVERS.into_iter().flat_map(|observer| planted.callers(observer)) {
+            for read in READS {
+                let ask = |subject: &str| {
+                    let answer = read.2(&caller, subject);
+                    answer.inspect_err(|error| assert_eq!(error.kind(), ErrorKind::NotFound)).map_err(|e| e.to_string())
+                };
+                planted.assert_silent(&format!("{caller:?}"), read, ask);
+            }
+        }
+    });
+    assert!(log.contains("search") && log.contains("plan"), "the log was not captured");
+    assert_eq!(log.lines().find(|line| planted.leaks(line)), None);
+}
+
+fn assert_binary_is_silent(json: bool) {
+    let planted = plant();
+    for observer in OBSERVERS {
+        for read in READS.iter().filter(|read| !read.1.is_empty()) {
+            // Every hidden subject is compared with the same wrong one.
+            let absent = std::cell::OnceCell::new();
+            let run = |subject: &str| {
+                let (answer, log) = planted.run(observer, json, read, subject);
+                assert!(!planted.leaks(&log), "{observer:?}, {:?}, `{subject}`: {log}", read.1);
+                answer
+            };
+            planted.assert_silent(observer.0, read, |subject| {
+                if subject == "absent" { absent.get_or_init(|| run(subject)).clone() } else { run(subject) }
+            });
+        }
+    }
+}
+
+#[test]
+fn the_binary_shows_nothing_hidden_in_json() {
+    assert_binary_is_silent(true);
+}
+
+#[test]
+fn the_binary_shows_nothing_hidden_in_text() {
+    assert_binary_is_silent(false);
+}
+
+#[test]
+fn the_owner_sees_what_was_planted() {
+    let planted = plant();
+    let owner = planted.callers(OWNER).swap_remove(4);
+    for id in &planted.hidden_documents {
+        assert!(shown(owner.history(id)).unwrap().contains(MARKER), "{id}");
+    }
+    assert!(shown(owner.get_version("open-now", 1)).unwrap().contains(MARKER));
+    // Grants and visits name people, and hold nothing to plant a marker in.
+    for read in READS.iter().filter(|read| read.1.first() != Some(&"grant")) {
+        let subjects = planted.subjects(read.0);
+        let shows = |ask: &dyn Fn(&str) -> Option<String>| {
+            subjects.iter().any(|(subject, _)| ask(subject).is_some_and(|reply| planted.leaks(&reply)))
+        };
+        assert!(shows(&|subject| read.2(&owner, subject).ok()), "{:?}", read.1);
+        for json in [true, false].into_iter().filter(|_| !read.1.is_empty()) {
+            assert!(shows(&|subject| planted.run(OWNER, json, read, subject).0.ok()), "{:?}, json {json}", read.1);
+        }
+    }
+}
