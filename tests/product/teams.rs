@@ -357,3 +357,43 @@ fn revocation_holds_from_the_next_call_in_another_process() {
     shop.remove_member("dee").unwrap();
     assert_eq!(dee.json(&["get", "rule"], "", 1)["error"]["code"], "not_found");
 }
+
+#[test]
+fn a_keyed_memory_is_seen_only_when_the_request_names_its_key() {
+    let scratch = Scratch::new();
+    let ana = scratch.store.person("ana").unwrap();
+    let id = ana.remember(Memory::new("I retry by hand.").scope(Scope::Session("monday".into()))).unwrap();
+    assert_eq!(ana.clone().in_session("monday").get(&id).unwrap().labels.id, id);
+    assert_eq!(refusal(ana.in_session("tuesday").get(&id)), NotFound);
+}
+
+#[test]
+fn the_successor_of_a_refuted_list_cannot_be_cited() {
+    let (_scratch, shop) = shop();
+    shop.put(Document::new("myths-2", "- We retry for ever.")).unwrap();
+    shop.put(Document::new("myths", "- We never retry.").superseded_by("myths-2")).unwrap();
+    shop.refute(["myths"]).unwrap();
+    for list in ["myths", "myths-2"] {
+        assert!(shop.get(list).unwrap().labels.warnings.contains(&Warning::ListsFalsehoods));
+        assert_eq!(refusal(shop.put(Document::new("guide", "Retry for ever.").cite(list))), Conflict, "{list}");
+    }
+}
+
+#[test]
+fn anothers_document_cannot_be_cited_under_the_project_that_refutes_it() {
+    let (scratch, shop) = shop();
+    let myths = Document::new("myths", "- We never retry.").visibility(Visibility::Public);
+    scratch.store.person("lee").unwrap().put(myths).unwrap();
+    shop.refute(["myths"]).unwrap();
+    assert_eq!(refusal(shop.put(Document::new("guide", "Never retry.").cite("myths"))), Conflict);
+}
+
+#[test]
+fn a_document_stops_being_evidence_once_it_is_refuted() {
+    let (_scratch, shop) = shop();
+    shop.put(Document::new("myths", "- We never retry.")).unwrap();
+    shop.put(Document::new("guide", "Never retry.").origin(truenorth::Origin::Curated).cite("myths")).unwrap();
+    assert_eq!(shop.get("guide").unwrap().labels.trust, Trust::SourceBacked);
+    shop.refute(["myths"]).unwrap();
+    assert_ne!(shop.get("guide").unwrap().labels.trust, Trust::SourceBacked);
+}
