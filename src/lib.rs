@@ -23,6 +23,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod check;
 mod engine;
 #[cfg(feature = "folder")]
 pub mod folder;
@@ -32,9 +33,10 @@ mod policy;
 mod store;
 mod text;
 
+pub use check::{Stance, Verifier};
 pub use engine::*;
 pub use model::{
-    Authority, CallerKind, Citation, Document, Error, ErrorKind, NoticeCode, Origin, Policy, Result, ReviewState,
-    Scope, SourceStatus, Status, Timestamp, Trust, Visibility, Warning, limits,
+    Authority, CallerKind, Citation, Document, Error, ErrorKind, Finding, NoticeCode, Origin, Policy, Result,
+    ReviewAction, ReviewState, Scope, SourceStatus, Status, Timestamp, Trust, Verdict, Visibility, Warning, limits,
 };
 pub use text::decode::decode_text;

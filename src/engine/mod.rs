@@ -2,21 +2,30 @@
 
 mod audit;
 mod caller;
+mod checking;
 mod handle;
+mod health;
 mod import;
 mod indexer;
 mod project;
 mod read;
+mod reflection;
 mod search;
 mod wakeup;
 mod write;
 
 pub use audit::{Audit, AuditItem, AuditState};
 pub use caller::Caller;
+pub use checking::{Check, CheckReply, Draft, Evidence, Statement, Submission};
 pub use handle::Store;
+pub use health::{Health, Problem};
 pub use import::{Import, ImportReport, Progress, json_records};
 pub use project::Project;
-pub use read::{Fetched, GrantInfo, Labels, MemoryVisit, Notice, ProjectInfo, RefutedEntry, VersionInfo};
+pub use read::{
+    Cited, Fetched, GrantInfo, Labels, MemoryVisit, Notice, ProjectInfo, QueueItem, RefutedEntry, ReviewStep, Support,
+    VersionInfo,
+};
+pub use reflection::{Candidate, Proposal, Proposer, Recollection, Reflection};
 pub use search::{Explanation, Hit, Search, SearchReply};
 pub use wakeup::{Probe, Wakeup, WakeupItem, WakeupReply, WakeupStatus};
-pub use write::{Batch, Grant, Memory, Outcome, ProjectSettings};
+pub use write::{Batch, Decision, Grant, Memory, Outcome, ProjectSettings};

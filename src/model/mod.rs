@@ -15,5 +15,6 @@ pub use scope::Scope;
 pub(crate) use scope::ScopeTag;
 pub use time::Timestamp;
 pub use words::{
-    Authority, CallerKind, NoticeCode, Origin, Policy, ReviewState, SourceStatus, Status, Trust, Visibility, Warning,
+    Authority, CallerKind, Finding, NoticeCode, Origin, Policy, ReviewAction, ReviewState, SourceStatus, Status, Trust,
+    Verdict, Visibility, Warning,
 };

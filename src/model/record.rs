@@ -7,7 +7,8 @@ use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Authority, CallerKind, Origin, Policy, ReviewState, Scope, SourceStatus, Status, Timestamp, Trust, Visibility,
+    Authority, CallerKind, Finding, Origin, Policy, ReviewState, Scope, SourceStatus, Status, Timestamp, Trust,
+    Verdict, Visibility,
 };
 
 /// Internal keys are never reused, so a link to something purged can never reach a newcomer.
@@ -17,6 +18,9 @@ pub type ActorKey = u32;
 
 pub const EVERYBODY_KEY: ActorKey = 0;
 pub const ADMIN_KEY: ActorKey = 1;
+
+/// The kind that makes a submitted document a claim.
+pub const CLAIM_KIND: &str = "decision";
 
 /// A content hash. It also stands for ids and URLs in keys, which LMDB caps at 511 bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -250,4 +254,42 @@ pub struct Served {
     pub document: DocKey,
     pub version: u32,
     pub trust: Trust,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ReviewEvent {
+    pub by: ActorKey,
+    pub at: Timestamp,
+    pub version: u32,
+    pub from: Option<ReviewState>,
+    pub to: ReviewState,
+    pub why: String,
+}
+
+/// What the check found when a version was submitted.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub verdict: Verdict,
+    pub verifier: String,
+    pub unverified: u32,
+    pub statements: Vec<Noted>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Noted {
+    /// The draft's own words.
+    pub text: String,
+    pub line: u32,
+    pub result: Finding,
+    pub evidence: Vec<PassageRef>,
+}
+
+/// Where a passage is, without a word of it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PassageRef {
+    pub document: DocKey,
+    pub version: u32,
+    pub span: Range<u32>,
+    /// In a refuted list, which of its entries, in place of `span`.
+    pub entry: Option<u32>,
 }

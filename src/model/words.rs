@@ -39,7 +39,7 @@ macro_rules! vocabulary {
 
             fn from_str(text: &str) -> Result<Self, Error> {
                 let word = text.trim().to_ascii_lowercase().replace([' ', '-'], "_");
-                Self::ALL.iter().copied().find(|value| value.as_str() == word).ok_or_else(|| {
+                Self::ALL.iter().copied().find(|value| value.as_str().replace('-', "_") == word).ok_or_else(|| {
                     let shown: String = text.chars().take(60).collect();
                     Error::invalid(format!("`{shown}` is not {}; use one of: {}", $what, [$($word),+].join(", ")))
                 })
@@ -292,5 +292,47 @@ vocabulary! {
         Stale = "stale",
         /// Turned down.
         Rejected = "rejected",
+    }
+}
+
+vocabulary! {
+    /// What a reviewer can do to a version.
+    ReviewAction, "a review action" {
+        /// From pending or stale to promoted. The document joins the project's collection.
+        Promote = "promote",
+        /// From any state but rejected to rejected: out of search, with its evidence kept.
+        Reject = "reject",
+        /// From promoted to stale.
+        MarkStale = "mark-stale",
+        /// From promoted or stale back to pending.
+        Demote = "demote",
+    }
+}
+
+vocabulary! {
+    /// What a check makes of a whole draft, mildest first.
+    #[derive(Default)]
+    Verdict, "a verdict" {
+        /// No conflict was found. That does not make it true.
+        #[default]
+        Pass = "pass",
+        /// It conflicts with something outside the brief, a model doubts it, or it could not be checked in full.
+        Flag = "flag",
+        /// It contradicts the brief, or asserts a listed falsehood.
+        Reject = "reject",
+    }
+}
+
+vocabulary! {
+    /// What a check makes of one statement.
+    Finding, "a finding" {
+        /// A sound passage says the same.
+        Supported = "supported",
+        /// A sound passage says otherwise.
+        Contradicted = "contradicted",
+        /// It asserts an entry of the refuted list.
+        Refuted = "refuted",
+        /// Nothing was found either way. Unverified is not supported.
+        Unverified = "unverified",
     }
 }

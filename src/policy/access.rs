@@ -35,7 +35,7 @@ pub struct ActiveGrant {
 pub enum Reach {
     /// Served unasked, as by a search: memory only in the named scopes, and nothing by a reviewer's right.
     Browsing,
-    /// Asked for by its id, or reached by a link.
+    /// Asked for by its id, or reached by a link. A memory's id stands for its scope, unless the request names others.
     Named,
 }
 
@@ -75,7 +75,7 @@ pub enum Basis {
 }
 
 pub fn access(viewer: &Viewer, audience: &Audience, reach: Reach) -> Option<Basis> {
-    let in_scope = reach == Reach::Named
+    let in_scope = (reach == Reach::Named && viewer.scopes.is_empty())
         || matches!(audience.scope, ScopeTag::NOT_MEMORY | ScopeTag::AGENT | ScopeTag::SHARED)
         || viewer.scopes.contains(&audience.scope);
     if !in_scope {

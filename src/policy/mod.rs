@@ -4,5 +4,6 @@ pub mod access;
 pub mod authority;
 pub mod lift;
 pub mod packing;
+pub mod review;
 pub mod roles;
 pub mod trust;

@@ -5,8 +5,8 @@ use roaring::RoaringBitmap;
 use super::environment::{Txn, WriteTxn};
 use super::table::{RawTable, Table, Texts};
 use crate::model::record::{
-    Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Grant, Head, Link, LogEntry, Pin, Project,
-    ProjectKey, Receipt, Refuted, Version, Visit,
+    Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Findings, Grant, Head, Link, LogEntry, Pin, Project,
+    ProjectKey, Receipt, Refuted, ReviewEvent, Version, Visit,
 };
 use crate::model::{Error, Result, Timestamp};
 
@@ -51,6 +51,9 @@ tables! {
     collections: Table<ProjectKey, Collection>,
     briefs: Table<ProjectKey, Declared>,
     refuted: Table<ProjectKey, Refuted>,
+    review_log: Table<(DocKey, u64), ReviewEvent>,
+    findings: Table<(DocKey, u32), Findings>,
+    reflecting: Table<ActorKey, ()>,
     receipts: Table<(ActorKey, u64), Receipt>,
     checkpoints: Table<String, Vec<u8>>,
     log: Table<u64, LogEntry>,
@@ -92,6 +95,8 @@ pub enum KeySet {
     Elevated,
     /// On a refuted list by their own owner's hand.
     Excluded,
+    /// At least those with a version that waits for review.
+    Queue,
 }
 
 impl KeySet {
@@ -101,6 +106,7 @@ impl KeySet {
             Self::Successors => "successors",
             Self::Elevated => "elevated",
             Self::Excluded => "excluded",
+            Self::Queue => "queue",
         }
         .to_owned()
     }

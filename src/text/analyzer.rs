@@ -36,6 +36,14 @@ pub fn analyze(text: &str, each: impl FnMut(Token<'_>)) {
     Scanner { text, term: String::new(), position: 0, each }.run();
 }
 
+/// The term for `word`, taken whole.
+pub fn term(word: &str) -> String {
+    let mut term = String::new();
+    fold_into(word, &mut term);
+    reduce(&mut term);
+    term
+}
+
 struct Scanner<'t, F> {
     text: &'t str,
     term: String,

@@ -7,6 +7,7 @@ mod labels;
 mod plan;
 mod projects;
 mod refuted;
+mod review;
 mod succession;
 mod view;
 
@@ -14,7 +15,8 @@ pub use cache::PlanCache;
 pub use documents::{Fetched, VersionInfo};
 pub use grants::{GrantInfo, MemoryVisit};
 pub use labels::{Labels, Notice};
-pub use plan::{Context, Request, find_project, lineage, viewer};
+pub use plan::{Context, Plan, Request, find_project, lineage, viewer};
 pub use projects::ProjectInfo;
-pub use refuted::RefutedEntry;
+pub use refuted::{Falsehoods, RefutedEntry};
+pub use review::{Cited, QueueItem, ReviewStep, Support};
 pub use view::{Rating, View};

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::view::View;
 use crate::model::Result;
+use crate::model::record::PassageRef;
 use crate::policy::access::Reach;
 use crate::policy::trust;
 use crate::text::entries::entries;
@@ -23,6 +24,8 @@ pub struct RefutedEntry {
 #[derive(Default)]
 pub struct Falsehoods {
     pub entries: Vec<RefutedEntry>,
+    /// Where each entry is.
+    pub sources: Vec<PassageRef>,
     pub matcher: Matcher,
 }
 
@@ -45,14 +48,20 @@ impl View<'_> {
             }
         }
         lists.sort_by(|a, b| a.head.id.cmp(&b.head.id));
-        let mut all = Vec::new();
+        let (mut all, mut sources) = (Vec::new(), Vec::new());
         for list in &lists {
-            all.extend(
-                entries(self.text(list)?).into_iter().map(|text| RefutedEntry { id: list.head.id.clone(), text }),
-            );
+            for (entry, text) in (0..).zip(entries(self.text(list)?)) {
+                all.push(RefutedEntry { id: list.head.id.clone(), text });
+                sources.push(PassageRef {
+                    document: list.key,
+                    version: list.version.number,
+                    span: 0..0,
+                    entry: Some(entry),
+                });
+            }
         }
         let matcher = Matcher::new(all.iter().map(|entry| &entry.text));
-        Ok(self.plan.falsehoods.get_or_init(|| Falsehoods { entries: all, matcher }))
+        Ok(self.plan.falsehoods.get_or_init(|| Falsehoods { entries: all, sources, matcher }))
     }
 
     /// The few entries that match `query` best.

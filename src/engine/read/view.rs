@@ -78,6 +78,10 @@ impl<'a> View<'a> {
         Ok(self.tables.set(self.txn, KeySet::Elevated)? & &frame.collection)
     }
 
+    pub fn is_reflecting(&self) -> Result<bool> {
+        self.plan.viewer.actor.map_or(Ok(false), |actor| Ok(self.tables.reflecting.get(self.txn, &actor)?.is_some()))
+    }
+
     /// One of the caller's own receipts.
     pub fn receipt(&self, number: u64) -> Result<Option<Receipt>> {
         self.plan.viewer.actor.map_or(Ok(None), |actor| self.tables.receipts.get(self.txn, &(actor, number)))

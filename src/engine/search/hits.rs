@@ -126,7 +126,7 @@ impl Run<'_> {
     }
 
     /// The best chunk of the current text, or its first, and whether it matches.
-    fn chunk_from_text(&self, document: &Readable) -> Result<(Chunk, bool)> {
+    pub(super) fn chunk_from_text(&self, document: &Readable) -> Result<(Chunk, bool)> {
         let (text, title) = (self.view.text(document)?, &document.version.title);
         let mut all = chunks(&document.head.id, title, text);
         let matcher =

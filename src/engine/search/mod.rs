@@ -1,6 +1,7 @@
 //! Search: rank under the rules, let the brief win its own topics, then load and label the hits.
 
 mod chains;
+mod evidence;
 mod hits;
 mod rank;
 mod top;
@@ -11,6 +12,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub(super) use evidence::Passage;
 pub use hits::{Explanation, Hit};
 pub(super) use topics::Topics;
 
@@ -160,8 +162,15 @@ impl Caller {
             return Ok(reply);
         }
         let scorer = Scorer::new(&fresh.snapshot, query)?;
-        let run =
-            Run { view, snapshot: &fresh.snapshot, scorer: &scorer, search, query, topics: &self.store.shared.topics };
+        let run = Run {
+            view,
+            snapshot: &fresh.snapshot,
+            scorer: &scorer,
+            search,
+            query,
+            topics: &self.store.shared.topics,
+            sound_only: false,
+        };
         reply.hits = run.hits(run.rank()?)?;
         reply.refuted = view.falsehoods_matching(query)?;
         if reply.hits.is_empty() && search.limit > 0 && view.plan.is_restricted() {
@@ -180,4 +189,6 @@ struct Run<'a> {
     search: &'a Search,
     query: &'a Query,
     topics: &'a Topics,
+    /// Whether only `source_backed` and `curated_memory` chunks count, as for evidence.
+    sound_only: bool,
 }

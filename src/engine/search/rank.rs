@@ -11,7 +11,7 @@ use crate::policy::authority::{authority_weight, trust_weight};
 use crate::policy::lift::{self, CONTENDERS};
 use crate::policy::trust;
 
-/// Unreadable, not yet valid, a list of falsehoods, or outside a restricting brief.
+/// Unreadable, not yet valid, or a list of falsehoods.
 const DENIED: Class = FIRST_CLASS;
 /// Superseded: what it weighs, and on which side, is for the ends of its chain to say.
 const REDIRECTED: Class = FIRST_CLASS + 1;
@@ -77,12 +77,23 @@ impl Run<'_> {
         last.candidate.score.min(lift::least_relevance(rivals) * lightest * 0.999)
     }
 
-    fn side(&self, declared: bool, wanted: usize, floor: f32, chains: &mut Chains<'_>) -> Result<Vec<Ranked>> {
+    /// The best of the brief, or of everything else, in order.
+    pub(super) fn side(
+        &self,
+        declared: bool,
+        wanted: usize,
+        floor: f32,
+        chains: &mut Chains<'_>,
+    ) -> Result<Vec<Ranked>> {
         let weight = |class| {
-            rating_of(class as Class).filter(|rating| rating.declared == declared).map_or(0.0, |r| self.weight(r))
+            rating_of(class as Class)
+                .filter(|rating| rating.declared == declared && (rating.trust.is_sound() || !self.sound_only))
+                .map_or(0.0, |r| self.weight(r))
         };
         let mut weights: [f32; CLASSES] = std::array::from_fn(weight);
-        weights[usize::from(REDIRECTED)] = weights.iter().copied().fold(0.0, f32::max);
+        if !self.sound_only {
+            weights[usize::from(REDIRECTED)] = weights.iter().copied().fold(0.0, f32::max);
+        }
         let plan = &self.view.plan;
         let within = plan.frame.as_ref().filter(|_| declared).map(|frame| &frame.toward_brief);
         let pass = Pass { weights: &weights, within, masks: &plan.masks };
@@ -169,7 +180,7 @@ impl Judge for Rules<'_, '_> {
                 _ => return Ok(DENIED),
             }
         };
-        Ok(if rating.declared || !view.plan.is_restricted() { class_of(rating) } else { DENIED })
+        Ok(class_of(rating))
     }
 
     fn threshold(&mut self) -> f32 {

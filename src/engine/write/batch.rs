@@ -8,7 +8,7 @@ use roaring::RoaringBitmap;
 use super::links::FreshLinks;
 use crate::engine::Caller;
 use crate::engine::indexer::STEP_DOCUMENTS;
-use crate::engine::read::viewer;
+use crate::engine::read::{Context, Plan, Request, viewer};
 use crate::model::record::{Actor, ActorKey, DocKey, Entry, LogEntry};
 use crate::model::{CallerKind, Error, Result, Timestamp, names};
 use crate::policy::access::{Reach, Readable, Viewer};
@@ -36,7 +36,9 @@ pub struct Batch<'a> {
     /// Whether a cached plan could now be wrong.
     pub(super) moved_policy: bool,
     sets: Vec<(KeySet, RoaringBitmap, bool)>,
+    context: &'a Context,
     viewer: Option<Rc<Viewer>>,
+    excluded: Option<Rc<RoaringBitmap>>,
     failure: Option<Error>,
 }
 
@@ -90,7 +92,9 @@ impl Caller {
             reindex: RoaringBitmap::new(),
             moved_policy: false,
             sets: Vec::new(),
+            context: &self.context,
             viewer: None,
+            excluded: None,
             failure: None,
         };
         batch.actor = batch.enrol(self.name(), Some(self.kind()))?.key;
@@ -132,7 +136,7 @@ impl Batch<'_> {
 
     /// Call after any change to who may read what.
     pub(super) fn access_changed(&mut self) {
-        (self.viewer, self.moved_policy) = (None, true);
+        (self.viewer, self.excluded, self.moved_policy) = (None, None, true);
     }
 
     pub(super) fn viewer(&mut self) -> Result<Rc<Viewer>> {
@@ -141,6 +145,19 @@ impl Batch<'_> {
             .take()
             .map_or_else(|| viewer(self.tables, &self.txn, Some(self.actor), None).map(Rc::new), Ok)?;
         Ok(self.viewer.insert(known).clone())
+    }
+
+    /// The lists of falsehoods under the project that the caller has named, or under none.
+    pub(super) fn excluded(&mut self) -> Result<Rc<RoaringBitmap>> {
+        let known =
+            self.excluded.take().map_or_else(|| self.excluded_under(self.context.project.clone()).map(Rc::new), Ok)?;
+        Ok(self.excluded.insert(known).clone())
+    }
+
+    pub(super) fn excluded_under(&self, project: Option<String>) -> Result<RoaringBitmap> {
+        let context = Context { project, ..self.context.clone() };
+        Ok(Plan::build(self.tables, &self.txn, &Request { context: &context, reason_logged: false, at: self.now })?
+            .excluded)
     }
 
     pub(super) fn admit(&mut self, entry: Entry) -> Result<Option<Readable>> {
@@ -178,23 +195,17 @@ impl Batch<'_> {
         Ok(&mut self.sets[index])
     }
 
-    pub(super) fn is_marked(&mut self, set: KeySet, key: DocKey) -> Result<bool> {
-        Ok(self.set(set)?.1.contains(key))
-    }
-
     pub(super) fn mark(&mut self, set: KeySet, key: DocKey, is_in: bool) -> Result<()> {
         let (_, keys, changed) = self.set(set)?;
         *changed |= if is_in { keys.insert(key) } else { keys.remove(key) };
         Ok(())
     }
 
-    pub(super) fn replace_set(&mut self, set: KeySet, keys: RoaringBitmap) -> Result<()> {
-        self.set(set).map(|held| *held = (set, keys, true))
-    }
-
     /// Works out the consequences of the writes so far.
     pub(super) fn settle(&mut self) -> Result<()> {
         let Pending { links, unsettled, narrowed } = std::mem::take(&mut self.pending);
+        // A new link can extend a refuted list to its successor.
+        self.excluded.take_if(|_| !links.is_empty());
         self.bind_links(&links)?;
         self.refuse_cycles(&links)?;
         self.propagate(unsettled)?;

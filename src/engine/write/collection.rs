@@ -21,7 +21,7 @@ impl Batch<'_> {
     pub fn collect(&mut self, project: &str, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<bool> {
         self.guard(|batch| {
             let project = batch.acting(project, Role::Owner, "collect documents")?;
-            let mut collecting = batch.collecting(&project)?;
+            let mut collecting = batch.collecting(project.key)?;
             for id in ids {
                 let document = batch.require(id.as_ref())?;
                 batch.add_to(&mut collecting, &document)?;
@@ -119,7 +119,7 @@ impl Batch<'_> {
         opposite: &RoaringBitmap,
         opposite_place: &str,
     ) -> Result<(RoaringBitmap, RoaringBitmap)> {
-        let mut collecting = self.collecting(project)?;
+        let mut collecting = self.collecting(project.key)?;
         let (mut documents, mut own) = (RoaringBitmap::new(), RoaringBitmap::new());
         let ids: Vec<_> = ids.into_iter().take(limits::BRIEF_DOCUMENTS + 1).collect();
         limits::check("the list", ids.len(), limits::BRIEF_DOCUMENTS, "documents")?;
@@ -151,10 +151,10 @@ impl Batch<'_> {
         self.store_collection(project.key, &collecting.collection).map(|_| (documents, own))
     }
 
-    fn collecting(&mut self, project: &Project) -> Result<Collecting> {
+    fn collecting(&mut self, project: ProjectKey) -> Result<Collecting> {
         self.settle()?;
         Ok(Collecting {
-            collection: self.tables.collections.get_or_default(&self.txn, &project.key)?,
+            collection: self.tables.collections.get_or_default(&self.txn, &project)?,
             open: self.openly_held()?,
         })
     }
@@ -204,8 +204,31 @@ impl Batch<'_> {
         self.collect_keys(project, &keys)
     }
 
+    /// Fails if collecting `document`, which is another's, would widen its audience.
+    pub(super) fn check_collectable(&mut self, project: ProjectKey, document: &Entry) -> Result<()> {
+        let mut collecting = self.collecting(project)?;
+        self.add_to(&mut collecting, document)
+    }
+
+    /// Collects a document as it is promoted. Its owner consented if they `submitted` it or put it up themselves;
+    /// otherwise it was held or open already, and must still be.
+    pub(super) fn collect_promoted(&mut self, project: ProjectKey, document: &Entry, submitted: bool) -> Result<()> {
+        let log = self.tables.review_log.under(&self.txn, &document.key)?;
+        if submitted
+            || log
+                .iter()
+                .rfind(|(_, event)| event.from.is_none())
+                .is_some_and(|(_, event)| event.by == document.head.owner)
+        {
+            return self.collect_keys(project, &RoaringBitmap::from([document.key]));
+        }
+        let mut collecting = self.collecting(project)?;
+        self.add_to(&mut collecting, document)?;
+        self.store_collection(project, &collecting.collection).map(drop)
+    }
+
     /// Collects documents whose owners have consented.
-    pub(super) fn collect_keys(&mut self, project: ProjectKey, keys: &RoaringBitmap) -> Result<()> {
+    fn collect_keys(&mut self, project: ProjectKey, keys: &RoaringBitmap) -> Result<()> {
         let mut collection = self.tables.collections.get_or_default(&self.txn, &project)?;
         collection.held |= keys;
         collection.borrowed -= keys;
@@ -230,8 +253,10 @@ impl Batch<'_> {
         for row in self.tables.refuted.iter(&self.txn)? {
             excluded |= row?.1.by_owner;
         }
-        self.moved_policy = true;
-        self.replace_set(KeySet::Excluded, excluded)
+        // Whatever cites a document stands differently once that is, or is no longer, a list of falsehoods.
+        self.pending.unsettled |= self.tables.set(&self.txn, KeySet::Excluded)? ^ &excluded;
+        self.access_changed();
+        self.tables.put_set(&mut self.txn, KeySet::Excluded, &excluded)
     }
 
     pub(super) fn drop_holdings(&mut self, project: ProjectKey) -> Result<()> {

@@ -233,6 +233,10 @@ impl Batch<'_> {
             self.tables.instants.put(&mut self.txn, instant, &())?;
         }
         self.pending.links.extend(FreshLinks::of(key, &version, writing));
+        if version.review.is_some() {
+            self.mark(KeySet::Queue, key, true)?;
+            self.log_review(key, version.number, None, ReviewState::Pending, String::new())?;
+        }
         if waits {
             self.tables.versions.put(&mut self.txn, &(key, version.number), &version)?;
             return self.tables.heads.put(&mut self.txn, &key, &head);

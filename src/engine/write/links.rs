@@ -10,7 +10,6 @@ use super::standing::Passages;
 use crate::model::record::{Digest, DocKey, Entry, Link, Pin, Version};
 use crate::model::{Citation, Error, Result};
 use crate::policy::access::Readable;
-use crate::store::KeySet;
 use crate::text::chunker::chunks;
 use crate::text::one_line;
 
@@ -71,7 +70,7 @@ impl Batch<'_> {
 
     fn pin(&mut self, source: &Readable, passage: Option<Range<u32>>) -> Result<Pin> {
         let id = source.head.id.clone();
-        if self.is_marked(KeySet::Excluded, source.key)? {
+        if self.excluded()?.contains(source.key) {
             return Err(cites_falsehoods(&id));
         }
         Ok(Pin { link: Link { id, target: Some(source.key) }, version: source.version.number, passage })
@@ -183,7 +182,7 @@ impl Batch<'_> {
     }
 }
 
-pub(super) fn cites_falsehoods(id: &str) -> Error {
+fn cites_falsehoods(id: &str) -> Error {
     Error::conflict(format!("`{id}` is a list of false claims, and cannot be cited; cite a source instead"))
 }
 

@@ -9,6 +9,7 @@ mod members;
 mod memory;
 mod projects;
 mod receipts;
+mod review;
 mod standing;
 
 pub use batch::Batch;
@@ -16,4 +17,5 @@ pub use documents::Outcome;
 pub(super) use documents::{Prepared, Writing};
 pub use memory::{Grant, Memory};
 pub use projects::ProjectSettings;
-pub(super) use standing::standing_of;
+pub use review::Decision;
+pub(super) use standing::{Passages, standing_of};

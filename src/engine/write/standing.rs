@@ -19,6 +19,8 @@ use crate::text::one_line;
 pub struct Passages {
     current: FxHashMap<(DocKey, u32, Option<Range<u32>>), bool>,
     paragraphs: FxHashMap<DocKey, Vec<Digest>>,
+    /// Lists of falsehoods, in which no passage is evidence.
+    excluded: Option<RoaringBitmap>,
 }
 
 fn paragraph_digests(text: &str) -> Vec<Digest> {
@@ -27,8 +29,10 @@ fn paragraph_digests(text: &str) -> Vec<Digest> {
 
 impl Passages {
     pub fn is_current(&mut self, tables: &Tables, txn: &Txn<'_>, source: &Entry, pin: &Pin) -> Result<bool> {
-        if source.head.deleted || pin.version == source.version.number {
-            return Ok(!source.head.deleted);
+        let excluded = self.excluded.take().map_or_else(|| tables.set(txn, KeySet::Excluded), Ok)?;
+        let is_gone = self.excluded.insert(excluded).contains(source.key) || source.head.deleted;
+        if is_gone || pin.version == source.version.number {
+            return Ok(!is_gone);
         }
         let key = (source.key, pin.version, pin.passage.clone());
         if let Some(known) = self.current.get(&key) {

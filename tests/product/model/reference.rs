@@ -164,7 +164,10 @@ impl Reference {
         };
         let evidence_changed = pins.iter().any(|(cited, text)| {
             let source = &self.documents[cited];
-            source.deleted || source.content.text != *text || self.trust(cited, year) == Trust::StaleSource
+            source.deleted
+                || self.projects.values().any(|team| team.refuted_by_their_owner.contains(cited))
+                || source.content.text != *text
+                || self.trust(cited, year) == Trust::StaleSource
         });
         let retired = matches!(content.status, Status::Deprecated | Status::Rejected);
         let backed = || !pins.is_empty() && pins.keys().all(|cited| self.trust(cited, year) == Trust::SourceBacked);

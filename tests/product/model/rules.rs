@@ -67,10 +67,7 @@ impl Reference {
                 Some(pinned) => pinned,
                 None => {
                     let source = self.find(who, cited)?;
-                    refuse_if(
-                        self.projects.values().any(|team| team.refuted_by_their_owner.contains(cited)),
-                        Conflict,
-                    )?;
+                    refuse_if(self.falsehoods(None).contains(cited), Conflict)?;
                     &source.content.text
                 }
             };

@@ -1,0 +1,178 @@
+//! Checking a draft against what the caller may read, and submitting it for review.
+
+mod judge;
+mod outside;
+mod submit;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use submit::{Draft, Submission};
+
+use super::caller::Caller;
+use super::read::Notice;
+use crate::check::Verifier;
+use crate::check::statements::{Sentence, sentences};
+use crate::model::record::PassageRef;
+use crate::model::{Finding, NoticeCode, Result, Verdict, limits};
+use crate::text::one_line;
+
+const RULES: &str = "rules";
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
+
+/// A draft to check, and how. Any text converts into one.
+#[derive(Clone)]
+#[must_use]
+pub struct Check {
+    input: Input,
+    verifier: Option<Arc<dyn Verifier>>,
+    patience: Duration,
+    /// A document that is no evidence, because the draft would replace it.
+    revising: Option<String>,
+}
+
+#[derive(Clone)]
+enum Input {
+    Markdown(String),
+    Statements(Vec<String>),
+}
+
+impl Check {
+    /// Checks each sentence of a Markdown draft. Code blocks, headings and questions are not claims.
+    pub fn new(markdown: impl Into<String>) -> Self {
+        Self { input: Input::Markdown(markdown.into()), verifier: None, patience: DEFAULT_PATIENCE, revising: None }
+    }
+
+    /// Checks each of `statements` whole.
+    pub fn statements(statements: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { input: Input::Statements(statements.into_iter().map(Into::into).collect()), ..Self::new("") }
+    }
+
+    /// Also asks `verifier` about the statements that the built-in rules leave unverified.
+    pub fn verifier(self, verifier: Arc<dyn Verifier>) -> Self {
+        Self { verifier: Some(verifier), ..self }
+    }
+
+    /// Sets how long the verifier has for each statement. The default is a minute.
+    pub fn timeout(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    pub(super) fn revising(self, id: &str) -> Self {
+        Self { revising: Some(id.to_owned()), ..self }
+    }
+
+    fn sentences(&self) -> Result<Vec<Sentence>> {
+        let fits = |bytes| limits::check("the draft", bytes, limits::DRAFT_BYTES, "bytes");
+        match &self.input {
+            Input::Markdown(text) => fits(text.len()).map(|()| sentences(text)),
+            Input::Statements(all) => {
+                fits(all.iter().map(String::len).sum())?;
+                Ok((1..).zip(all).map(|(line, text)| Sentence { text: one_line(text), line }).collect())
+            }
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Check {
+    fn from(markdown: T) -> Self {
+        Self::new(markdown)
+    }
+}
+
+impl fmt::Debug for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Check")
+            .field("verifier", &self.verifier.as_ref().map(|verifier| verifier.name()))
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a check found. `pass` means that no conflict was found, not that the draft is true: see `unverified`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CheckReply {
+    /// The worst finding's consequence.
+    pub verdict: Verdict,
+    /// `rules`, or the name of the verifier that ran after them.
+    pub verifier: String,
+    /// How many statements nothing supported or contradicted.
+    pub unverified: usize,
+    /// Every statement, in order.
+    pub statements: Vec<Statement>,
+    /// What kept the check from being whole, and what is wrong with the brief.
+    pub notices: Vec<Notice>,
+}
+
+/// One statement of a draft.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Statement {
+    /// As plain text.
+    pub text: String,
+    /// Its line in the draft, or its place among the statements given, from 1.
+    pub line: u32,
+    /// What was found.
+    pub result: Finding,
+    /// The passages behind that. Empty if it is unverified.
+    pub evidence: Vec<Evidence>,
+}
+
+/// A passage that supports, contradicts or refutes a statement.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// Its document.
+    pub id: String,
+    /// Its words.
+    pub text: String,
+    /// The line on which they start, except in a refuted list.
+    pub line: Option<u32>,
+    /// Whether the document is in the brief.
+    pub in_brief: bool,
+    #[serde(skip)]
+    pub(super) source: PassageRef,
+}
+
+impl Caller {
+    /// Compares each statement of a draft with the brief, with other sound content that the caller may read, and with
+    /// the refuted list. It changes nothing.
+    pub fn check(&self, check: impl Into<Check>) -> Result<CheckReply> {
+        let check = check.into();
+        let _span = tracing::info_span!("check").entered();
+        let sentences = check.sentences()?;
+        let fresh = self.store.shared.indexer.fresh(&self.store.shared.env)?;
+        let (mut judged, mut notices) = self.read(|view| {
+            let mut judge = judge::Judge::new(self, view, &fresh.snapshot, &check)?;
+            Ok((
+                sentences.into_iter().map(|sentence| judge.judge(sentence)).collect::<Result<Vec<_>>>()?,
+                view.plan.notices.clone(),
+            ))
+        })?;
+        if fresh.behind {
+            notices.push(Notice::new(
+                NoticeCode::IndexCatchingUp,
+                "Another process is still indexing, so the newest writes were not checked against.",
+            ));
+        }
+        // No transaction is open now, however long the verifier takes.
+        notices.extend(
+            check.verifier.as_ref().and_then(|verifier| outside::consult(verifier, check.patience, &mut judged).err()),
+        );
+
+        let is_partial = |notice: &Notice| {
+            matches!(notice.code, NoticeCode::PolicyLimited | NoticeCode::IndexCatchingUp | NoticeCode::VerifierFailed)
+        };
+        let least = if notices.iter().any(is_partial) { Verdict::Flag } else { Verdict::Pass };
+        Ok(CheckReply {
+            verdict: judged.iter().map(|judged| judged.verdict).fold(least, Verdict::max),
+            verifier: check.verifier.as_ref().map_or(RULES, |verifier| verifier.name()).to_owned(),
+            unverified: judged.iter().filter(|judged| judged.statement.result == Finding::Unverified).count(),
+            statements: judged.into_iter().map(|judged| judged.statement).collect(),
+            notices,
+        })
+    }
+}

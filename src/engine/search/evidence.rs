@@ -1,0 +1,53 @@
+//! The passages that a statement is checked against.
+
+use super::chains::Chains;
+use super::{Run, Search};
+use crate::engine::Caller;
+use crate::engine::read::View;
+use crate::index::{Scorer, Snapshot};
+use crate::model::Result;
+use crate::policy::access::Readable;
+use crate::text::chunker::Chunk;
+use crate::text::query::Query;
+
+/// From the brief, and again from everything else.
+const PASSAGES_A_SIDE: usize = 12;
+
+pub struct Passage {
+    pub document: Readable,
+    pub chunk: Chunk,
+    pub declared: bool,
+    pub score: f32,
+}
+
+impl Caller {
+    /// The sound passages nearest to `statement`: the brief's first, and the others' whatever the project's policy.
+    pub(in crate::engine) fn evidence_for(
+        &self,
+        view: &View<'_>,
+        snapshot: &Snapshot,
+        statement: &str,
+    ) -> Result<Vec<Passage>> {
+        let query = Query::words(statement);
+        if query.terms.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (scorer, search) = (Scorer::new(snapshot, &query)?, Search::new("").passages(true));
+        let topics = &self.store.shared.topics;
+        let run = Run { view, snapshot, scorer: &scorer, search: &search, query: &query, topics, sound_only: true };
+        let mut passages = Vec::new();
+        for declared in [true, false].into_iter().filter(|declared| !declared || view.plan.frame.is_some()) {
+            for found in run.side(declared, PASSAGES_A_SIDE, 0.0, &mut Chains::new(view))? {
+                let chunk =
+                    match found.candidate.chunk.filter(|at| snapshot.version(*at) == found.document.version.number) {
+                        Some(at) => snapshot.chunk(at)?,
+                        None => run.chunk_from_text(&found.document)?.0,
+                    };
+                if view.rate(&found.document, found.document.version.tier).trust.is_sound() {
+                    passages.push(Passage { document: found.document, chunk, declared, score: found.candidate.score });
+                }
+            }
+        }
+        Ok(passages)
+    }
+}
