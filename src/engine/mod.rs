@@ -29,3 +29,4 @@ pub use reflection::{Candidate, Proposal, Proposer, Recollection, Reflection};
 pub use search::{Explanation, Hit, Search, SearchReply};
 pub use wakeup::{Probe, Wakeup, WakeupItem, WakeupReply, WakeupStatus};
 pub use write::{Batch, Decision, Grant, Memory, Outcome, ProjectSettings};
+pub use write::{Batch, Connector, Grant, Memory, Outcome, ProjectSettings};

@@ -13,6 +13,7 @@ mod review;
 mod standing;
 
 pub use batch::Batch;
+pub use connector::Connector;
 pub use documents::Outcome;
 pub(super) use documents::{Prepared, Writing};
 pub use memory::{Grant, Memory};
