@@ -84,6 +84,9 @@ fn markdown(text: &str) -> Vec<Heading> {
         return Vec::new();
     }
     let skipped = text.len() - text.trim_start_matches('\u{feff}').len();
+    // Pasted text can have a no-break space after the marks. Two spaces take the same bytes, so offsets hold.
+    let respaced = text.contains("#\u{a0}").then(|| text.replace("#\u{a0}", "#  "));
+    let text = respaced.as_deref().unwrap_or(text);
     let (mut found, mut open, mut depth) = (Vec::new(), None::<Heading>, 0);
     for (event, span) in Parser::new_ext(&text[skipped..], Options::ENABLE_HEADING_ATTRIBUTES).into_offset_iter() {
         match event {
@@ -165,6 +168,7 @@ mod tests {
     fn markdown_headings_skip_code_and_quotes() {
         let text = "# The *big* `plan`\n\n```sh\n# a comment\n```\n\n> # quoted\n\nSteps\n-----\n\none\ntwo\n---\n";
         assert_eq!(outline(text, Format::Markdown), ["1 The big plan", "2 Steps"]);
+        assert_eq!(outline("##\u{a0}Pasted\n", Format::Markdown), ["2 Pasted"]);
     }
 
     #[test]
