@@ -1,1 +1,182 @@
-//! Keeps a store in step with a folder of documents.
+//! Keeps a store in step with a folder of documents and its `truenorth.toml`.
+//!
+//! The files are the truth, and are never changed. Their statuses, dates and links are read as people write them, and
+//! `truenorth.toml` says which of them are a project's ground truth.
+//!
+//! ```
+//! use truenorth::folder::Folder;
+//!
+//! # let directory = tempfile::tempdir()?;
+//! # let root = directory.path();
+//! std::fs::write(root.join("truenorth.toml"), "[project]\nid = 'shop'\nbrief = ['*.md']")?;
+//! std::fs::write(root.join("1-kafka.md"), "# Use Kafka\n\nStatus: superseded by ADR-2")?;
+//! std::fs::write(root.join("2-nats.md"), "# Use NATS\n\nStatus: accepted")?;
+//!
+//! let folder = Folder::open(root)?;
+//! assert_eq!(folder.sync()?.added, 2);
+//! let shop = folder.store()?.agent("reviewer")?.project(&folder.project_at(root)?)?;
+//! assert_eq!(shop.search("kafka")?.hits[0].labels.id, "2-nats.md");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checkpoint;
+mod config;
+mod files;
+mod git;
+mod init;
+mod links;
+mod patterns;
+mod projects;
+mod record;
+mod report;
+mod resolve;
+mod sync;
+mod walk;
+mod watch;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use config::Config;
+pub use report::{FileWarning, Problem, ProblemCode, SyncReport};
+
+use crate::{Error, ErrorKind, Result, Store, decode_text};
+
+/// A directory with a `truenorth.toml`.
+///
+/// Each call reads that file again, so one handle can be kept for as long as a server runs. It can be shared between
+/// threads, and any number of processes may sync the same folder.
+#[derive(Debug)]
+pub struct Folder {
+    root: PathBuf,
+    config: Mutex<Option<Arc<Config>>>,
+    /// With the path by which the settings named it.
+    store: Mutex<Option<(PathBuf, Store)>>,
+}
+
+fn canonical(directory: &Path) -> Result<PathBuf> {
+    directory.canonicalize().map_err(|error| {
+        let kind = if error.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::Io };
+        Error::new(kind, format!("{}: {error}", directory.display()))
+    })
+}
+
+/// Makes a file, unless there is one. Returns whether it did.
+fn create(path: &Path, text: &str) -> Result<bool> {
+    match fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => Ok(false),
+        written => written.map(|()| true).map_err(|error| Error::from(error).at(path.display())),
+    }
+}
+
+impl Folder {
+    /// The folder whose `truenorth.toml` is in `root`. The file is first read when it is needed.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self> {
+        let root = canonical(root.as_ref())?;
+        if !root.join(config::FILE).is_file() {
+            let message = format!("no {} in {}; `truenorth init` writes one", config::FILE, root.display());
+            return Err(Error::new(ErrorKind::NotFound, message));
+        }
+        Ok(Self { root, config: Mutex::default(), store: Mutex::default() })
+    }
+
+    /// The folder of the nearest `truenorth.toml` at or above `directory`.
+    pub fn find(directory: impl AsRef<Path>) -> Result<Option<Self>> {
+        let directory = canonical(directory.as_ref())?;
+        directory.ancestors().find(|root| root.join(config::FILE).is_file()).map(Self::open).transpose()
+    }
+
+    /// Writes a commented `truenorth.toml` with an empty brief. One that is already there is a
+    /// [conflict](ErrorKind::Conflict), and is left alone.
+    pub fn init(root: impl AsRef<Path>) -> Result<Self> {
+        let root = canonical(root.as_ref())?;
+        if !create(&root.join(config::FILE), &init::settings(&root))? {
+            return Err(Error::conflict(format!("{} already has a {}; edit that", root.display(), config::FILE)));
+        }
+        Self::open(root)
+    }
+
+    /// The directory that holds `truenorth.toml`. A document's id is its path from here.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The folder's store, made if there is none. This does not [sync](Self::sync).
+    pub fn store(&self) -> Result<Store> {
+        self.store_of(&*self.config()?)
+    }
+
+    /// The id of the innermost unit whose path holds `directory`, or else of the root project.
+    pub fn project_at(&self, directory: impl AsRef<Path>) -> Result<String> {
+        let directory = canonical(directory.as_ref())?;
+        let inside = directory.strip_prefix(&self.root).ok().and_then(|path| patterns::normal(path.to_str()?));
+        Ok(self.config()?.project_at(&inside.unwrap_or_default()).id.clone())
+    }
+
+    /// Brings the store up to date with the files, as `admin` and in one write.
+    ///
+    /// When nothing has changed, it reads no document, takes no write lock and starts no process. A file that cannot be
+    /// used is a [warning](SyncReport::warnings), never an error.
+    pub fn sync(&self) -> Result<SyncReport> {
+        sync::run(self).map(|summary| summary.report)
+    }
+
+    /// Syncs, and lists what a repository's checks should refuse, by file.
+    pub fn lint(&self) -> Result<Vec<Problem>> {
+        sync::run(self).map(|summary| summary.problems)
+    }
+
+    fn config(&self) -> Result<Arc<Config>> {
+        let path = self.root.join(config::FILE);
+        let read = || {
+            let text =
+                decode_text(&fs::read(&path)?).ok_or_else(|| Error::invalid("it is not text; save it as UTF-8"))?;
+            let mut held = self.config.lock();
+            match &*held {
+                Some(config) if config.text == text => Ok(config.clone()),
+                _ => Ok(held.insert(Arc::new(Config::parse(text)?)).clone()),
+            }
+        };
+        read().map_err(|error: Error| error.at(path.display()))
+    }
+
+    fn store_path(&self, config: &Config) -> PathBuf {
+        let in_home = config.store.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        in_home.unwrap_or_else(|| self.root.join(&config.store))
+    }
+
+    fn store_of(&self, config: &Config) -> Result<Store> {
+        let (path, mut held) = (self.store_path(config), self.store.lock());
+        // `git clean -x` can take the store from under a running server.
+        held.take_if(|(named, _)| *named != path || !path.join(".gitignore").exists());
+        if let Some((_, store)) = &*held {
+            return Ok(store.clone());
+        }
+        if !path.join(".gitignore").exists() {
+            // Another process may be making the store just now, and it starts with the .gitignore.
+            let is_occupied = fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_some());
+            if is_occupied && !path.join(".gitignore").exists() {
+                Store::open_existing(&path).map_err(|error| not_for_a_store(error, config))?;
+            }
+            fs::create_dir_all(&path)
+                .map_err(|error| Error::from(error).at(format_args!("store {}", path.display())))?;
+            create(&path.join(".gitignore"), "*\n")?;
+        }
+        let is_ours = fs::read(path.join(".gitignore")).is_ok_and(|rules| matches!(&rules[..], b"" | b"*\n"));
+        let opened = if is_ours { Store::open(&path) } else { Store::open_existing(&path) };
+        let store = opened.map_err(|error| not_for_a_store(error, config))?;
+        Ok(held.insert((path, store)).1.clone())
+    }
+}
+
+fn not_for_a_store(error: Error, config: &Config) -> Error {
+    if error.kind() != ErrorKind::NotFound {
+        return error;
+    }
+    let message = format!("the store `{}` would be among other files; set `store` to a new folder", config.store);
+    Error::invalid(message).at(config::FILE)
+}

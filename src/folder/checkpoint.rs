@@ -1,0 +1,76 @@
+//! What one sync leaves for the next. It is stored in the same write as the documents that it describes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::files::Known;
+use super::report::{Problem, SyncReport};
+use crate::{Batch, Connector, Error, Result, Timestamp};
+
+pub type Hash = [u8; 32];
+
+/// Another release may read files differently, so it reads them all again.
+const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1\n");
+
+pub trait Checkpoint: Serialize + DeserializeOwned {
+    const NAME: &str;
+    const PREFIX: &str = RELEASE;
+
+    fn load(connector: &Connector) -> Result<Option<Self>> {
+        let stored = connector.checkpoint(Self::NAME)?;
+        Ok(stored.and_then(|bytes| postcard::from_bytes(bytes.strip_prefix(Self::PREFIX.as_bytes())?).ok()))
+    }
+
+    fn save(&self, batch: &mut Batch<'_>) -> Result<()> {
+        let bytes = postcard::to_extend(self, Self::PREFIX.as_bytes().to_vec()).map_err(Error::corrupt)?;
+        batch.set_checkpoint(Self::NAME, bytes)
+    }
+}
+
+/// All that a sync which finds no change needs, so its size does not grow with the number of files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// Of the settings, git's state and every file's stamp. `None` if some file must be read again regardless.
+    pub fingerprint: Option<Hash>,
+    /// When a document next becomes valid or stops being so, which can move it in or out of a glob's brief.
+    pub holds_until: Option<Timestamp>,
+    /// Files whose id some other document has.
+    pub blocked: Vec<String>,
+    pub report: SyncReport,
+    pub problems: Vec<Problem>,
+}
+
+impl Checkpoint for Summary {
+    const NAME: &str = "summary";
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Detail {
+    pub files: BTreeMap<String, Known>,
+    /// The state of git against which the files were judged.
+    pub git: Option<Hash>,
+    pub remote: Option<String>,
+    /// Of all that the projects' settings and collections follow from.
+    pub layout: Option<Hash>,
+    pub refuted: BTreeSet<String>,
+}
+
+impl Checkpoint for Detail {
+    const NAME: &str = "detail";
+}
+
+/// What cannot be worked out again from the files, and so outlasts a release.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    /// The folder that last synced into this store.
+    pub root: String,
+    /// Projects that left the settings while holding others' work. They are taken back if they return.
+    pub released: BTreeSet<String>,
+}
+
+impl Checkpoint for Ledger {
+    const NAME: &str = "ledger";
+    const PREFIX: &str = "1\n";
+}

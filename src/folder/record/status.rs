@@ -1,0 +1,116 @@
+//! Reads the value of a status: a word, a sentence, a history, or a template's list of choices.
+
+use std::collections::BTreeSet;
+
+use super::relations::{says_in_part, verb};
+use super::tokens::Token;
+use crate::model::Status;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reading {
+    Is(Status),
+    /// In force, with part of it replaced.
+    Amended,
+    /// A template's list, from which nobody has chosen.
+    Choices,
+    Unreadable,
+}
+
+/// A clause that opens with a status.
+struct Clause {
+    status: Status,
+    in_part: bool,
+    /// Whether nothing follows but a date or a link, so that it can hardly be a remark about something else.
+    is_bare: bool,
+}
+
+fn is_lead_in(token: &Token) -> bool {
+    const WORDS: &str = "this the it adr rfc pep decision record document doc status state is was has been now \
+        currently then later since and but fully formally officially on as of";
+    matches!(token, Token::Date | Token::Number(_)) || WORDS.split(' ').any(|word| word == token.word())
+}
+
+fn phrase(words: &[Token]) -> Option<(Status, usize)> {
+    let word = |at: usize| words.get(at).map_or("", Token::word);
+    let pair = match (word(0), word(1)) {
+        ("in", "use" | "force" | "effect") => Some(Status::Current),
+        ("in" | "under" | "needs", "discussion" | "consideration" | "review") | ("awaiting", _) => Some(Status::Draft),
+        ("final" | "active", "draft" | "review" | "comment" | "discussion") | ("last", "call") => Some(Status::Draft),
+        ("work", "in") => Some(Status::Draft),
+        (first, second) => Status::of_word(&format!("{first} {second}")),
+    };
+    let misspelt = (word(0) == "superseeded").then_some(Status::Superseded);
+    pair.map(|status| (status, 2)).or_else(|| Status::of_word(word(0)).or(misspelt).map(|status| (status, 1)))
+}
+
+fn clause(tokens: &[Token]) -> Option<Clause> {
+    let skips = |at: &usize| {
+        let (token, next) = (&tokens[*at], tokens.get(at + 1));
+        let is_subject = token.word() == "proposal" && *at > 0 && next.is_some();
+        let is_status = token.word() == "rfc" && next.is_none();
+        let qualifies = says_in_part(token) || (token.word() == "in" && next.is_some_and(says_in_part));
+        let labels = token.word() == "current" && next.is_some_and(|next| next.word() == "status");
+        let is_status = is_status || (token.word() == "on" && next.is_some_and(|next| next.word() == "hold"));
+        (is_lead_in(token) && !is_status) || is_subject || qualifies || labels
+    };
+    let start = (0..tokens.len()).find(|at| !skips(at))?;
+    if tokens[start].word() == "amended" {
+        return Some(Clause { status: Status::Current, in_part: true, is_bare: true });
+    }
+    let (status, length) = phrase(&tokens[start..])?;
+    let rest = &tokens[start + length..];
+    let retires = !matches!(status, Status::Current | Status::Draft);
+    // A link's own verb may follow: "superseded by X and partly amends Y".
+    let own = rest.iter().take_while(|token| token.word() != "and" && verb(token.word()).is_none());
+    let in_part = retires && tokens[..start].iter().chain(own).any(says_in_part);
+    let is_bare = match rest.first() {
+        None | Some(Token::Date | Token::Reference(_) | Token::Number(_)) => true,
+        Some(next) => matches!(next.word(), "on" | "in" | "as" | "since") || (retires && next.word() == "by"),
+    };
+    Some(Clause { status: if in_part { Status::Current } else { status }, in_part, is_bare })
+}
+
+/// How far along its life a status puts a record. Histories are written in either order, so the furthest counts.
+fn stage(status: Status) -> u8 {
+    match status {
+        Status::Draft => 0,
+        Status::Current => 1,
+        Status::Superseded => 3,
+        _ => 2,
+    }
+}
+
+pub fn read(tokens: &[Token]) -> Reading {
+    let has = |wanted: fn(&Token) -> bool| tokens.iter().any(wanted);
+    let pieces: Vec<_> = tokens
+        .split(|token| matches!(token, Token::Mark(_)) || matches!(token.word(), "or" | "but" | "then"))
+        .filter(|piece| !piece.iter().all(|token| is_lead_in(token) && token.word() != "rfc"))
+        .collect();
+    let counted = |(at, piece): (usize, &&[Token])| clause(piece).filter(|clause| at == 0 || clause.is_bare);
+    let clauses: Vec<_> = pieces.iter().enumerate().filter_map(counted).collect();
+
+    let distinct = clauses.iter().map(|clause| clause.status).collect::<BTreeSet<_>>().len();
+    let offers = has(|token| matches!(token, Token::Mark('|' | '/')) || token.word() == "or");
+    let links = has(|token| matches!(token, Token::Reference(_)));
+    let tells_history = has(|token| matches!(token, Token::Date | Token::Mark('>')));
+    if tokens.first() == Some(&Token::Mark('{')) || (distinct > 2 && !tells_history && (offers || !links)) {
+        return Reading::Choices;
+    }
+    if distinct == 2 && pieces.len() == 2 && offers && !links && !tells_history {
+        return Reading::Unreadable;
+    }
+    // "Superseded (in part) by X" has the qualifier in a clause of its own.
+    let qualified = pieces.iter().any(|piece| piece.len() <= 2 && piece.last().is_some_and(says_in_part));
+    match clauses.iter().map(|clause| clause.status).max_by_key(|status| stage(*status)) {
+        Some(Status::Superseded) if qualified => Reading::Amended,
+        Some(Status::Current) if clauses.iter().any(|clause| clause.in_part) => Reading::Amended,
+        Some(status) => Reading::Is(status),
+        // "Supersedes X" and no more: it is what stands now.
+        None if links
+            && pieces.first().and_then(|piece| verb(piece[0].word())).is_some_and(|verb| !verb.is_passive) =>
+        {
+            Reading::Is(Status::Current)
+        }
+        None => Reading::Unreadable,
+    }
+}

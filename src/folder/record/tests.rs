@@ -1,0 +1,169 @@
+use super::*;
+
+fn read(id: &str, text: &str) -> Record {
+    Record::read(id, text, "2025-01-01".parse().unwrap())
+}
+
+/// The stated relations, as `>` (replaced by) or `<` (replaces), `~` if in part, and the other file.
+fn stated(record: &Record) -> String {
+    let shown = record.relations.iter().filter(|relation| relation.is_stated).map(|relation| {
+        let other = match &relation.other {
+            Reference::Path(text) | Reference::Name(text) => text.clone(),
+            Reference::Number { series, number } => format!("{series}{number}"),
+        };
+        format!("{}{}{other}", if relation.is_replaced { ">" } else { "<" }, if relation.in_part { "~" } else { "" })
+    });
+    shown.collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str, Option<Status>, &str)]) {
+    let wrong = cases.iter().filter_map(|(id, text, status, links)| {
+        let record = read(id, text);
+        (record.status != *status || stated(&record) != *links)
+            .then(|| format!("{text:?}: {:?} {}", record.status, stated(&record)))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>().join("\n"), "");
+}
+
+#[test]
+fn a_status_is_found_wherever_people_put_it() {
+    let markdown = [
+        "---\nStatus: Rejected\n---\n",
+        "---\nstatus:\n  - rejected\ntags: [a, b]\n---\n",
+        "---\ntitle: a: b\nstatus: \"rejected\"\n---\n",
+        "---\nci:\n  status: green\nstatus: rejected # for now\n---\n",
+        "+++\n[extra]\nstatus = 'rejected'\n+++\n",
+        "Title: T\nStatus: Withdrawn\n\nText.",
+        "# T\n\nStatus: rejected",
+        "#\u{a0}T\n\n##\u{a0}Status\n\nWas\u{a0}rejected",
+        "---\ntitle: T\nstatus:\u{a0}rejected\n---\n",
+        "# T\n\n* **Status**: _Rejected_\n* Deciders: us",
+        "# T\n\n> __STATUS:__ `rejected`",
+        "# T\n\n**Status**\n\nRejected",
+        "# T\n\n**Date:** 2020-01-01 | **Status:** Rejected",
+        "# T\n\nstatus:: reverted",
+        "# T\n\n| Key | Value |\n|---|---|\n| **Status** | ❌ Rejected |",
+        "# T\n\n| Status | Rejected |\n|---|---|\n| Author | us |",
+        "# T\n\n| Status | Date |\n|---|---|\n| Rejected | 2020-01-01 |",
+        "# T\n\n## Status: Rejected\n\n## Context",
+        "# T\n\n## Context\n\nText.\n\n## 2. Status\n\n<!-- accepted -->\nThis decision was rejected.",
+        "T\n=\n\nStatus\n------\n\n~~Accepted~~ Rejected",
+        "# T\n\n## Status\n\n- [ ] Accepted\n- [x] Rejected",
+        "# T\n\n## Status\n\n- 2020-01-01: proposed\n- 2020-02-01: accepted\n- 3 March 2021: reverted",
+        "# T\n\n## Status\n\nProposed -> Rejected",
+        "# T\n\n## Metadata\n\n- Status: rejected",
+        "---\nstatus: accepted\n---\n# T\n\n## Status\n\nRejected",
+    ];
+    check(&markdown.map(|text| ("a.md", text, Some(Status::Rejected), "")));
+    check(&[
+        ("a.rst", "T\n===\n\n:Status: Rejected\n", Some(Status::Rejected), ""),
+        ("a.rst", "T\n===\n\nStatus\n------\n\nRejected\n", Some(Status::Rejected), ""),
+        ("a.adoc", "= T\n:status: rejected\n", Some(Status::Rejected), ""),
+        ("a.adoc", "= T\n\n== Status\n\nRejected\n", Some(Status::Rejected), ""),
+    ]);
+}
+
+#[test]
+fn values_and_their_links_are_read() {
+    use Status::*;
+    let cases = [
+        ("Accepted, pending review", Current, ""),
+        ("Accepted. We rejected option B.", Current, ""),
+        ("Accepted (may be superseded by ADR-9)", Current, ""),
+        ("Draft (approved by Ana)", Draft, ""),
+        ("On hold", Draft, ""),
+        ("Final draft", Draft, ""),
+        ("Not accepted", Unknown, ""),
+        ("Accepted / Rejected", Unknown, ""),
+        ("Acepted", Unknown, ""),
+        ("Superseded by 12", Superseded, ">12"),
+        ("Superseded by ADR #0012 and ADR-13", Superseded, ">adr12 >adr13"),
+        ("Superseded on 3 March 2021 by [[Use NATS|this]]", Superseded, ">Use NATS"),
+        ("Superseded in 2021 by [x](<b c.md>)", Superseded, ">b c.md"),
+        ("Superseded by\n[x][new]\n\n[new]: b.md", Superseded, ">b.md"),
+        ("Superseded (see `0002-b.md`)", Superseded, ">0002-b.md"),
+        ("Superseded by: [ADR-0002]", Superseded, ">adr2"),
+        ("Accepted\n\nSuperseded by [x](b.md)\n\nSupersedes [y](c.md)", Superseded, "<c.md >b.md"),
+        ("Deprecated in favour of [x](b.md)", Deprecated, ">b.md"),
+        ("Partly superseded by [x](b.md)", Current, ">~b.md"),
+        ("Superseded in part by ADR 2", Current, ">~adr2"),
+        ("Superseded by ADR 2 (in part)", Current, ">~adr2"),
+        ("Accepted; amended by 2, 3", Current, ">~2 >~3"),
+        ("Accepted. Supersedes section 3 of ADR-1", Current, "<~adr1"),
+        ("Accepted, replaces 3 servers", Current, ""),
+        ("Supersedes [x](b.md)", Current, "<b.md"),
+    ];
+    let texts = cases.map(|(value, ..)| format!("# T\n\n## Status\n\n{value}\n\n## Decision\n"));
+    let cases: Vec<_> = cases.iter().zip(&texts).map(|(case, text)| ("a.md", &**text, Some(case.1), case.2)).collect();
+    check(&cases);
+}
+
+#[test]
+fn links_are_read_from_fields() {
+    check(&[
+        ("a.md", "---\nsupersededBy: [0002, b.md]\nreplaces: none\n---\n", None, ">2 >b.md"),
+        ("a.md", "---\nsupersedes: [[Old plan]]\nupdated_by: ana\n---\n", None, "<Old plan"),
+        ("a.md", "---\nsuperseded_by: [New](b.md)\n---\n", None, ">b.md"),
+        ("a.md", "---\nstatus: superseded by ADR #2\n---\n", Some(Status::Superseded), ">adr2"),
+        (
+            "a.rst",
+            "PEP: 5\nStatus: Final\nReplaces: 3,\n  4\nSuperseded-By: 9\n\nText",
+            Some(Status::Current),
+            "<3 <4 >9",
+        ),
+        ("a.txt", "Obsoletes: 821, 974        April 2001\nUpdates: 1123\n\nText", None, "<821 <974 <~1123"),
+        ("a.rst", "T\n===\n\n:Status: Superseded by :doc:`b`\n", Some(Status::Superseded), ">b"),
+        ("a.adoc", "= T\n\n== Status\n\nSuperseded by link:b.adoc[B]\n", Some(Status::Superseded), ">b.adoc"),
+        ("a.md", "# T\n\n- Status: accepted\n\n## Links\n\n- Supersedes [x](b.md)", Some(Status::Current), "<b.md"),
+        ("a.md", "# T\n\n## Superseded by\n\n- [x](b.md)\n- [y](c.md)", None, ">b.md >c.md"),
+    ]);
+}
+
+#[test]
+fn examples_templates_and_other_things_statuses_are_not_the_files() {
+    let markdown = [
+        "# T\n\n```\nStatus: rejected\n```",
+        "# T\n\n    Status: rejected",
+        "# T\n\n`status: rejected` turns it down.",
+        "# T\n\n- Status: proposed | rejected | superseded by [ADR-5](0005-example.md)",
+        "---\nstatus: {proposed | accepted}\n---\n",
+        "# T\n\n## Status\n\nWhat is it: proposed, accepted, rejected, deprecated, etc.?",
+        "# T\n\n| Status | Meaning |\n|---|---|\n| rejected | no |\n| accepted | yes |",
+        "# API\n\n## Errors\n\nStatus: rejected",
+        "# API\n\nStatus: 404 Not Found",
+        "# Tool\n\n## Status\n\nWe use this every day, and its interface may yet change.",
+    ];
+    check(&markdown.map(|text| ("a.md", text, None, "")));
+    check(&[
+        ("a.rst", "T\n===\n\nWrite::\n\n    Status: rejected\n", None, ""),
+        ("a.adoc", "= T\n\n----\nStatus: rejected\n----\n", None, ""),
+    ]);
+}
+
+#[test]
+fn a_records_date_is_when_it_became_true_unless_that_would_hide_it() {
+    let from = |head: &str| read("a.md", &format!("# T\n\n{head}")).valid_from.map(|from| format!("{from:.10}"));
+    assert_eq!(from("Date: 5 June 2020\nStatus: accepted").as_deref(), Some("2020-06-05"));
+    assert_eq!(from("Valid from: 2030-01-01").as_deref(), Some("2030-01-01"));
+    for head in ["Date: 2020-06-05", "Date: 2030-01-01\nStatus: accepted", "Date: 05/06/2020\nStatus: accepted"] {
+        assert_eq!(from(head), None, "{head}");
+    }
+}
+
+#[test]
+fn a_title_is_the_front_matters_else_a_heading_else_the_name() {
+    let titles = ["---\ntitle: >\n  Folded\n---\n# Heading", "Text\n\n## Heading", "Text"];
+    assert_eq!(titles.map(|text| read("docs/name.md", text).title), ["Folded", "Heading", "name"]);
+}
+
+proptest::proptest! {
+    #[test]
+    fn any_text_gives_a_storable_record(
+        text in "(---\n|# |Status|: |\n|\\||superseded |by |\\[|\\]|\\(|\\)|é|12|title|===\n|- |```|<!--|-->|  |\\{|::){0,40}",
+        extension in "md|rst|adoc",
+    ) {
+        let record = read(&format!("a.{extension}"), &text);
+        proptest::prop_assert!(record.title.len() <= TITLE_BYTES && !record.title.contains('\n'));
+    }
+}
