@@ -13,12 +13,15 @@ use crate::render::style::{BAD, CAUTION, paint};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     Done,
+    /// A check said no.
+    Refused,
 }
 
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         match exit {
             Exit::Done => Self::SUCCESS,
+            Exit::Refused => Self::from(3),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! From the global flags to a store, a caller and a project.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use clap::Args;
+use truenorth::folder::Folder;
 use truenorth::{Caller, CallerKind, Error, ErrorKind, Project, Result, Store};
 
 use crate::input::invalid;
@@ -14,7 +16,7 @@ pub struct Globals {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR")]
     directory: Option<PathBuf>,
-    /// The store to use [env: TRUENORTH_STORE]
+    /// The store to use, and not that of the nearest truenorth.toml [env: TRUENORTH_STORE]
     #[arg(long, global = true, value_name = "DIR")]
     store: Option<PathBuf>,
     /// Act as this person [env: TRUENORTH_AS] [default: admin]
@@ -26,6 +28,9 @@ pub struct Globals {
     /// The project, by id or repository URL [env: TRUENORTH_PROJECT]
     #[arg(long, global = true, value_name = "ID|URL")]
     project: Option<String>,
+    /// Answer from the store as it is, without looking for changed files
+    #[arg(long, global = true)]
+    no_sync: bool,
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -76,8 +81,13 @@ pub enum Need {
     Write,
 }
 
+/// In a folder, every call that gives a store, a caller or a project syncs first, so a server can keep one session.
 pub struct Session {
     store: Option<PathBuf>,
+    opened: OnceLock<Store>,
+    /// Found once, when there is one to find.
+    folder: OnceLock<Folder>,
+    syncs: bool,
     caller: Option<(String, CallerKind)>,
     project: Option<String>,
     pub output: Output,
@@ -114,34 +124,104 @@ impl Session {
         let store = globals
             .store
             .or_else(|| std::env::var_os("TRUENORTH_STORE").filter(|path| !path.is_empty()).map(PathBuf::from));
-        Ok(Self { store, caller, project: globals.project.or_else(|| variable("TRUENORTH_PROJECT")), output })
+        Ok(Self {
+            store,
+            opened: OnceLock::new(),
+            folder: OnceLock::new(),
+            syncs: !globals.no_sync,
+            caller,
+            project: globals.project.or_else(|| variable("TRUENORTH_PROJECT")),
+            output,
+        })
+    }
+
+    /// The folder of the nearest `truenorth.toml`, unless `--store` names a store.
+    fn nearest_folder(&self) -> Result<Option<&Folder>> {
+        if self.store.is_some() || self.folder.get().is_some() {
+            return Ok(self.folder.get());
+        }
+        Ok(Folder::find(".")?.map(|found| self.folder.get_or_init(|| found)))
+    }
+
+    pub fn folder(&self) -> Result<&Folder> {
+        if self.store.is_some() {
+            return Err(invalid(
+                "this command uses the store that truenorth.toml names; leave out --store and TRUENORTH_STORE",
+            ));
+        }
+        self.nearest_folder()?.ok_or_else(|| {
+            let message =
+                "no truenorth.toml here or above; run `truenorth init` in your repository, or give --store DIR";
+            Error::new(ErrorKind::NotFound, message)
+        })
+    }
+
+    /// The folder's root, if there is one.
+    #[allow(dead_code, reason = "for commands that write a client's configuration")]
+    pub fn root(&self) -> Option<PathBuf> {
+        Some(self.nearest_folder().ok()??.root().to_owned())
+    }
+
+    /// Whom the flags or the environment name, if anybody.
+    pub fn named_caller(&self) -> Option<(String, CallerKind)> {
+        self.caller.clone()
     }
 
     pub fn store(&self, need: Need) -> Result<Store> {
-        match &self.store {
-            Some(path) if need == Need::Write => Store::open(path),
-            Some(path) => Store::open_existing(path),
-            None => Err(Error::new(ErrorKind::NotFound, "no store is named; give --store DIR")),
+        let Some(path) = &self.store else {
+            let folder = self.folder()?;
+            if self.syncs {
+                folder.sync()?;
+            }
+            return folder.store();
+        };
+        if let Some(store) = self.opened.get() {
+            return Ok(store.clone());
         }
+        let store = if need == Need::Write { Store::open(path) } else { Store::open_existing(path) }?;
+        Ok(self.opened.get_or_init(|| store).clone())
     }
 
     /// The caller, under no project.
     pub fn plain_caller(&self, need: Need) -> Result<Caller> {
         let store = self.store(need)?;
-        self.caller.as_ref().map_or_else(|| Ok(store.admin()), |(name, kind)| store.caller(name, *kind))
+        self.named_caller().map_or_else(|| Ok(store.admin()), |(name, kind)| store.caller(&name, kind))
     }
 
     /// The caller, under the project if there is one.
     pub fn caller(&self, need: Need) -> Result<Caller> {
         let caller = self.plain_caller(need)?;
-        self.project.as_ref().map_or(Ok(caller.clone()), |project| caller.project(project).map(Caller::from))
+        self.implied_project()?.map_or(Ok(caller.clone()), |project| self.under(&caller, &project).map(Caller::from))
+    }
+
+    /// The one that `--project` names, or else the one whose folder this is.
+    fn implied_project(&self) -> Result<Option<String>> {
+        match &self.project {
+            Some(project) => Ok(Some(project.clone())),
+            None => self.nearest_folder()?.map(|folder| folder.project_at(".")).transpose(),
+        }
+    }
+
+    fn under(&self, caller: &Caller, project: &str) -> Result<Project> {
+        caller.project(project).map_err(|error| {
+            if error.kind() != ErrorKind::NotFound || self.project.is_some() {
+                return error;
+            }
+            let advice = if self.syncs { "add yourself to `members` there" } else { "run once without --no-sync" };
+            Error::new(error.kind(), format!("{error} (truenorth.toml names it; {advice})"))
+        })
     }
 
     pub fn project_name(&self) -> Result<String> {
-        self.project.clone().ok_or_else(|| invalid("this command works on a project; name one with --project"))
+        self.implied_project()?.ok_or_else(|| invalid("this command works on a project; name one with --project"))
     }
 
     pub fn project(&self) -> Result<Project> {
-        self.plain_caller(Need::Read)?.project(&self.project_name()?)
+        self.under(&self.plain_caller(Need::Read)?, &self.project_name()?)
     }
 }
+
+const _: fn() = || {
+    fn shared_between_requests<T: Send + Sync>() {}
+    shared_between_requests::<Session>();
+};

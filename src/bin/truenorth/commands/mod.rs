@@ -2,6 +2,7 @@
 
 mod documents;
 mod eval;
+mod folder;
 mod memory;
 mod projects;
 mod search;
@@ -19,6 +20,8 @@ pub enum Command {
         after_help = "Example:\n  truenorth search how are failed payments retried\n  truenorth search --history '\"dead letter\" queue'"
     )]
     Search(search::SearchArgs),
+    #[command(flatten)]
+    Folder(folder::Command),
     #[command(flatten)]
     Documents(documents::Command),
     #[command(flatten)]
@@ -42,6 +45,7 @@ impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
         match self {
             Self::Search(arguments) => arguments.run(session),
+            Self::Folder(command) => command.run(session),
             Self::Documents(command) => command.run(session),
             Self::Projects(command) => command.run(session),
             Self::Memory(command) => command.run(session),

@@ -1,6 +1,7 @@
 //! Replies as text for a person. Whatever a user wrote passes through [`style`], so it cannot drive the terminal.
 
 pub mod documents;
+pub mod folder;
 pub mod projects;
 pub mod search;
 pub mod style;

@@ -1,0 +1,83 @@
+//! `init`, `sync` and `lint`.
+
+use std::ops::ControlFlow;
+
+use clap::Subcommand;
+use serde_json::json;
+use truenorth::folder::{Folder, ProblemCode, SyncReport};
+use truenorth::{Error, ErrorKind, Result};
+
+use crate::output::{Exit, Output, progress_bar};
+use crate::render;
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a truenorth.toml here, and index this folder
+    #[command(after_help = "Example:\n  cd my-repository && truenorth init")]
+    Init,
+    /// Bring the store up to date with the files, and say which were skipped
+    #[command(
+        after_help = "Every command syncs first, so this is for seeing the warnings.\n\nExample:\n  truenorth sync --watch"
+    )]
+    Sync {
+        /// Keep running, and sync whenever a file changes
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Check links, statuses and the brief; exit with 3 on any problem
+    #[command(after_help = "Example:\n  truenorth lint")]
+    Lint,
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let output = session.output;
+        match self {
+            Self::Init => {
+                let folder = Folder::init(".")?;
+                let (report, project) = (sync(&folder)?, folder.project_at(".")?);
+                warn(output, &report);
+                let mut reply = json!(report);
+                reply["project"] = json!(project);
+                output.reply(&reply, |_| render::folder::initialised(&project, &report))
+            }
+            Self::Sync { watch: false } => show(output, &sync(session.folder()?)?),
+            Self::Sync { watch: true } => {
+                session.folder()?.watch(|synced| {
+                    // A mistake in truenorth.toml is likely to be put right by the next save.
+                    if let Err(error) = synced.and_then(|report| show(output, &report)) {
+                        output.error(&error);
+                    }
+                    ControlFlow::Continue(())
+                })?;
+                Ok(Exit::Done)
+            }
+            Self::Lint => {
+                let problems = session.folder()?.lint()?;
+                output.reply(&render::Named("problems", &problems), |_| render::folder::problems(&problems))?;
+                Ok(if problems.is_empty() { Exit::Done } else { Exit::Refused })
+            }
+        }
+    }
+}
+
+fn sync(folder: &Folder) -> Result<SyncReport> {
+    let spinner = progress_bar(None, "{elapsed}").with_message("syncing");
+    spinner.enable_steady_tick(std::time::Duration::from_millis(200));
+    folder.sync()
+}
+
+fn warn(output: Output, report: &SyncReport) {
+    report.warnings.iter().for_each(|warning| output.warn(&format!("{}: {}", warning.path, warning.message)));
+}
+
+fn show(output: Output, report: &SyncReport) -> Result<Exit> {
+    warn(output, report);
+    if report.broken.is_empty() {
+        return output.reply(report, render::folder::synced);
+    }
+    let is_missing = report.broken.iter().any(|problem| problem.code == ProblemCode::MissingFile);
+    let lines: Vec<_> = report.broken.iter().map(|problem| format!("{}: {}", problem.id, problem.message)).collect();
+    Err(Error::new(if is_missing { ErrorKind::NotFound } else { ErrorKind::Conflict }, lines.join("\n")))
+}
