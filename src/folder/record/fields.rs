@@ -36,7 +36,7 @@ const SECTION_BYTES: usize = 4000;
 
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^[^\p{L}0-9`|]*(?:<(?:b|strong)>)?(?<key>\p{L}[\p{L} _-]{1,30}?)[*_\s]*(?:</(?:b|strong)>)?(?::+|：|\*\*(?:\s|$))(?<value>.*)",
+        r"^[^\p{L}0-9`|]*(?:<(?:b|strong)>)?(?<key>\p{L}[\p{L} _-]{1,30}?)[*_\s]*(?:</(?:b|strong)>)?(?::+|：|\s[-–—]\s|\*\*(?:\s|$))(?<value>.*)",
     )
 });
 
@@ -98,7 +98,7 @@ pub fn fields(prose: &str, headings: &[Heading]) -> Vec<Field> {
         };
         if line.trim_start().starts_with('|') || line.contains(" | ") && !line.contains(':') {
             found.extend(row(&all, number, place));
-        } else if line.contains([':', '：', '*']) {
+        } else if line.contains([':', '：', '*', '-', '–', '—']) {
             let Some(mut field) = labelled(line, place) else { continue };
             continue_value(&mut field, line, &all[number + 1..]);
             found.extend(split(field));

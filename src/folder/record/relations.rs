@@ -39,6 +39,13 @@ pub fn says_in_part(token: &Token) -> bool {
     matches!(token.word(), "partly" | "partially" | "partial" | "part" | "parts" | "section" | "sections" | "portions")
 }
 
+/// Whether what follows a link is "in part" and no more, unlike "as part of the move" or "partly for cost".
+pub fn is_qualified_after(tokens: &[Token]) -> bool {
+    let is_opening = |token: &&Token| matches!(token, Token::Mark('(' | ',' | '-')) || token.word() == "in";
+    let mut rest = tokens.iter().skip_while(is_opening);
+    rest.next().is_some_and(says_in_part) && rest.next().is_none_or(|next| matches!(next, Token::Mark(_)))
+}
+
 /// Words that make what follows a plan, a condition or a denial.
 fn is_doubt(token: &Token) -> bool {
     let word = token.word();
@@ -113,11 +120,8 @@ pub fn relations(tokens: &[Token], is_stated: bool) -> Vec<Relation> {
         if is_about_others || subject.iter().any(is_doubt) || (verb.is_passive && !has_agent && !is_terse) {
             continue;
         }
-        let trailing = rest[end..].iter().take(3).take_while(|token| is_filler(token) || **token == Token::Mark(','));
-        let after_next = rest[end..].iter().take(4).any(|token| self::verb(token.word()).is_some());
-        let in_part = verb.in_part
-            || subject.iter().chain(&rest[..end]).any(says_in_part)
-            || (!after_next && trailing.into_iter().any(says_in_part));
+        let in_part =
+            verb.in_part || subject.iter().chain(&rest[..end]).any(says_in_part) || is_qualified_after(&rest[end..]);
         let is_replaced = verb.is_passive;
         found.extend(others.into_iter().map(|other| Relation { other, is_replaced, in_part, is_stated }));
     }

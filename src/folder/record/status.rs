@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::relations::{says_in_part, verb};
+use super::relations::{is_qualified_after, says_in_part, verb};
 use super::tokens::Token;
 use crate::model::Status;
 
@@ -60,9 +60,10 @@ fn clause(tokens: &[Token]) -> Option<Clause> {
     let (status, length) = phrase(&tokens[start..])?;
     let rest = &tokens[start + length..];
     let retires = !matches!(status, Status::Current | Status::Draft);
-    // A link's own verb may follow: "superseded by X and partly amends Y".
-    let own = rest.iter().take_while(|token| token.word() != "and" && verb(token.word()).is_none());
-    let in_part = retires && tokens[..start].iter().chain(own).any(says_in_part);
+    let link = rest.iter().position(|token| matches!(token, Token::Reference(_) | Token::Number(_)));
+    let is_qualified = rest.iter().take(2).any(says_in_part) && rest[0].word() != "as"
+        || link.is_some_and(|at| is_qualified_after(&rest[at + 1..]));
+    let in_part = retires && (is_qualified || tokens[..start].iter().any(says_in_part));
     let is_bare = match rest.first() {
         None | Some(Token::Date | Token::Reference(_) | Token::Number(_)) => true,
         Some(next) => matches!(next.word(), "on" | "in" | "as" | "since") || (retires && next.word() == "by"),
@@ -82,12 +83,20 @@ fn stage(status: Status) -> u8 {
 
 pub fn read(tokens: &[Token]) -> Reading {
     let has = |wanted: fn(&Token) -> bool| tokens.iter().any(wanted);
-    let pieces: Vec<_> = tokens
-        .split(|token| matches!(token, Token::Mark(_)) || matches!(token.word(), "or" | "but" | "then"))
-        .filter(|piece| !piece.iter().all(|token| is_lead_in(token) && token.word() != "rfc"))
-        .collect();
-    let counted = |(at, piece): (usize, &&[Token])| clause(piece).filter(|clause| at == 0 || clause.is_bare);
-    let clauses: Vec<_> = pieces.iter().enumerate().filter_map(counted).collect();
+    let (mut pieces, mut clauses) = (Vec::new(), Vec::new());
+    for sentence in tokens.split(|token| matches!(token, Token::Mark('.' | ';' | '\n'))) {
+        let parts = sentence.split(|token| {
+            matches!(token, Token::Mark(_) | Token::Date) || matches!(token.word(), "and" | "or" | "but" | "then")
+        });
+        // In "Kafka was weighed and rejected", it is not the record that was.
+        let mut is_remark = false;
+        for piece in parts.filter(|piece| !piece.iter().all(|token| is_lead_in(token) && token.word() != "rfc")) {
+            let found = clause(piece).filter(|clause| pieces.is_empty() || clause.is_bare);
+            is_remark |= found.is_none() && piece.len() > 2 && piece[0].word() != "by" && !clauses.is_empty();
+            clauses.extend(found.filter(|_| !is_remark));
+            pieces.push(piece);
+        }
+    }
 
     let distinct = clauses.iter().map(|clause| clause.status).collect::<BTreeSet<_>>().len();
     let offers = has(|token| matches!(token, Token::Mark('|' | '/')) || token.word() == "or");

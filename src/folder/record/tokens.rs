@@ -49,7 +49,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?ix)
           !\[[^\]]*\]\([^)]*\)
         | \[\[(?<wiki>[^\]|\#\\]+)[^\]]*\]\]
-        | \[[^\]]*\]\(\s*(?:<(?<angled>[^>]*)>[^)]*|(?<inline>(?:[^()"]|\([^()]*\))*)(?:"[^"]*"\s*)?)\)
+        | \[[^\[\]]*\]\(\s*(?:<(?<angled>[^>]*)>[^)]*|(?<inline>(?:[^()"]|\([^()]*\))*)(?:"[^"]*"\s*)?)\)
         | (?:link|xref):(?<macro>[^\s\[]+)\[[^\]]*\]
         | <<(?<cross>[^,>]+)[^>]*>>
         | :(?<role>[a-z]+):`(?:[^`<]*<)?(?<target>[^`>]+)>?`
@@ -63,7 +63,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         | (?<dated>[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}-[a-z][a-z0-9-]*)
         | (?<date>[0-9]{{4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}(?:T[0-9:]+Z?)? | [0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.][0-9]{{2,4}}
             | (?:[0-9]{{1,2}}(?:st|nd|rd|th)?[\ -])?{month}\.?[\ -](?:[0-9]{{1,2}}(?:st|nd|rd|th)?,?\ )?[0-9]{{4}})
-        | (?:(?<series>adr|madr|rfc|rfd|pep|kep|eip|decision|record)s?[\s_\#:.–-]*|(?<other>[a-z]{{2,8}})-)
+        | (?<by>by)-
+        | (?:(?<series>adr|madr|rfc|rfd|pep|kep|eip|decision|record)s?[\s_\#:./–-]*|(?<other>[a-z]{{2,8}})-)
             (?<serial>[0-9]{{1,9}})(?:-[a-z][a-z0-9-]*)?
         | (?<slug>[0-9]+[-_][a-z][a-z0-9_-]*)
         | (?<number>[0-9]+(?:\.[0-9]+)*)
@@ -93,7 +94,7 @@ pub fn tokens(text: &str, definitions: &Definitions) -> Vec<Token> {
 
 fn token(captures: &Captures<'_>) -> Option<Token> {
     let any = |names: &[&str]| names.iter().find_map(|name| captures.name(name)).map(|found| found.as_str().trim());
-    if let Some(word) = any(&["word"]) {
+    if let Some(word) = any(&["word", "by"]) {
         return Some(Token::Word(word.to_lowercase()));
     }
     let reference = if let Some(path) = any(&["angled", "inline", "macro", "cross", "embedded", "href", "url", "path"])
@@ -108,7 +109,14 @@ fn token(captures: &Captures<'_>) -> Option<Token> {
             Err(_) => Reference::Path(target.to_owned()),
         }
     } else if let Some(number) = any(&["number"]) {
-        return Some(number.parse().map_or_else(|_| Token::Word(number.to_owned()), Token::Number));
+        match number.parse() {
+            // Nobody pads a quantity.
+            Ok(value) if number.len() > 2 && number.starts_with('0') => {
+                Reference::Number { series: String::new(), number: value }
+            }
+            Ok(value) => return Some(Token::Number(value)),
+            Err(_) => return Some(Token::Word(number.to_owned())),
+        }
     } else {
         let marks = [("date", Token::Date), ("arrow", Token::Mark('>')), ("dash", Token::Mark('-'))];
         let named = marks.into_iter().find_map(|(name, token)| captures.name(name).map(|_| token));
