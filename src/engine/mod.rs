@@ -28,5 +28,5 @@ pub use read::{
 pub use reflection::{Candidate, Proposal, Proposer, Recollection, Reflection};
 pub use search::{Explanation, Hit, Search, SearchReply};
 pub use wakeup::{Probe, Wakeup, WakeupItem, WakeupReply, WakeupStatus};
-pub use write::{Batch, Decision, Grant, Memory, Outcome, ProjectSettings};
-pub use write::{Batch, Connector, Grant, Memory, Outcome, ProjectSettings};
+
+pub use write::{Batch, Connector, Decision, Grant, Memory, Outcome, ProjectSettings};

@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod mcp;
 mod output;
 mod render;
 mod session;
@@ -21,7 +22,7 @@ use session::{Globals, Session};
 #[command(
     name = "truenorth",
     version,
-    after_help = "Example:\n  truenorth --store kb import docs.jsonl\n  truenorth --store kb search how are payments retried"
+    after_help = "Examples:\n  truenorth init\n  truenorth search how are payments retried\n  truenorth --store kb import docs.jsonl"
 )]
 struct Cli {
     #[command(flatten)]
@@ -38,10 +39,15 @@ fn main() -> ExitCode {
         Err(error) => return bad_usage(&error),
     };
     if let Ok(filter) = EnvFilter::try_from_default_env() {
+        // These log whole messages, and with them documents' and queries' text.
+        let filter = ["rmcp=off", "tantivy=warn"]
+            .into_iter()
+            .filter_map(|quiet| quiet.parse().ok())
+            .fold(filter, EnvFilter::add_directive);
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_ansi(false).init();
     }
     let output = Output::new(cli.globals.json);
-    match Session::new(cli.globals, output).and_then(|session| cli.command.run(&session)) {
+    match Session::new(cli.globals, output).and_then(|session| cli.command.run(&session.into())) {
         Ok(exit) => exit.into(),
         Err(error) => {
             output.error(&error);

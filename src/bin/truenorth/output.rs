@@ -52,6 +52,13 @@ impl Output {
         quiet_on_closed_pipe(written).map(|()| Exit::Done)
     }
 
+    /// A line for a person, kept out of what a script reads.
+    pub fn note(self, message: &str) {
+        if !self.json {
+            let _ = writeln!(io::stderr(), "{message}");
+        }
+    }
+
     pub fn warn(self, message: &str) {
         let _ =
             writeln!(anstream::stderr(), "{}: {}", paint(CAUTION, "warning"), paint(anstyle::Style::new(), message));

@@ -156,15 +156,22 @@ impl Session {
         })
     }
 
-    /// The folder's root, if there is one.
-    #[allow(dead_code, reason = "for commands that write a client's configuration")]
-    pub fn root(&self) -> Option<PathBuf> {
-        Some(self.nearest_folder().ok()??.root().to_owned())
+    pub fn named_store(&self) -> Option<&PathBuf> {
+        self.store.as_ref()
     }
 
-    /// Whom the flags or the environment name, if anybody.
-    pub fn named_caller(&self) -> Option<(String, CallerKind)> {
-        self.caller.clone()
+    pub fn named_project(&self) -> Option<&str> {
+        self.project.as_deref()
+    }
+
+    /// The agent that is named, for a command that acts only as one.
+    pub fn agent_name(&self) -> Result<Option<String>> {
+        match self.caller.clone() {
+            Some((_, CallerKind::Person)) => {
+                Err(invalid("an MCP server is an agent; name it with --agent, and leave out --as and TRUENORTH_AS"))
+            }
+            named => Ok(named.map(|(name, _)| name)),
+        }
     }
 
     pub fn store(&self, need: Need) -> Result<Store> {
@@ -185,7 +192,7 @@ impl Session {
     /// The caller, under no project.
     pub fn plain_caller(&self, need: Need) -> Result<Caller> {
         let store = self.store(need)?;
-        self.named_caller().map_or_else(|| Ok(store.admin()), |(name, kind)| store.caller(&name, kind))
+        self.caller.as_ref().map_or_else(|| Ok(store.admin()), |(name, kind)| store.caller(name, *kind))
     }
 
     /// The caller, under the project if there is one.
@@ -195,14 +202,14 @@ impl Session {
     }
 
     /// The one that `--project` names, or else the one whose folder this is.
-    fn implied_project(&self) -> Result<Option<String>> {
+    pub fn implied_project(&self) -> Result<Option<String>> {
         match &self.project {
             Some(project) => Ok(Some(project.clone())),
             None => self.nearest_folder()?.map(|folder| folder.project_at(".")).transpose(),
         }
     }
 
-    fn under(&self, caller: &Caller, project: &str) -> Result<Project> {
+    pub fn under(&self, caller: &Caller, project: &str) -> Result<Project> {
         caller.project(project).map_err(|error| {
             if error.kind() != ErrorKind::NotFound || self.project.is_some() {
                 return error;
@@ -220,8 +227,3 @@ impl Session {
         self.under(&self.plain_caller(Need::Read)?, &self.project_name()?)
     }
 }
-
-const _: fn() = || {
-    fn shared_between_requests<T: Send + Sync>() {}
-    shared_between_requests::<Session>();
-};

@@ -248,8 +248,7 @@ impl FrameBuilder<'_> {
             self.notices.push(Notice::new(NoticeCode::BriefStale, message));
         }
         if broken {
-            let message =
-                "A declared document was deleted, withdrawn or narrowed. The project's owner needs to declare again.";
+            let message = "A declared document is missing: deleted, withdrawn or narrowed. The brief needs updating.";
             self.notices.push(Notice::new(NoticeCode::BriefBroken, message));
         }
         Ok(())

@@ -1,14 +1,21 @@
 //! The commands. Each family keeps its flags beside what it does.
 
+mod agents;
 mod documents;
 mod eval;
 mod folder;
 mod memory;
 mod projects;
+mod review;
 mod search;
+mod setup;
+
+use std::sync::Arc;
 
 use clap::{CommandFactory, Subcommand};
 use truenorth::Result;
+
+pub use memory::Remember;
 
 use crate::output::{Exit, quiet_on_closed_pipe};
 use crate::session::Session;
@@ -23,11 +30,15 @@ pub enum Command {
     #[command(flatten)]
     Folder(folder::Command),
     #[command(flatten)]
+    Agents(agents::Command),
+    #[command(flatten)]
     Documents(documents::Command),
     #[command(flatten)]
     Projects(projects::Command),
     #[command(flatten)]
     Memory(memory::Command),
+    #[command(flatten)]
+    Review(review::Command),
     /// Score the ranking on a BEIR folder, in a scratch store
     #[command(after_help = "Example:\n  truenorth eval datasets/scifact")]
     Eval(eval::EvalArgs),
@@ -42,13 +53,15 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, session: &Session) -> Result<Exit> {
+    pub fn run(self, session: &Arc<Session>) -> Result<Exit> {
         match self {
             Self::Search(arguments) => arguments.run(session),
             Self::Folder(command) => command.run(session),
             Self::Documents(command) => command.run(session),
             Self::Projects(command) => command.run(session),
             Self::Memory(command) => command.run(session),
+            Self::Agents(command) => command.run(session),
+            Self::Review(command) => command.run(session),
             Self::Eval(arguments) => arguments.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -36,6 +36,9 @@ pub struct SearchArgs {
     /// Score every match, with no pruning; the hits are the same
     #[arg(long)]
     exhaustive: bool,
+    /// Keep a receipt, for `audit`
+    #[arg(long)]
+    record: bool,
     #[command(flatten)]
     lens: Lens,
 }
@@ -57,6 +60,7 @@ impl SearchArgs {
                 .history(self.history)
                 .explain(self.explain)
                 .exhaustive(self.exhaustive)
+                .record(self.record)
         };
         let Some(file) = &self.queries else {
             return session.output.reply(&caller.search(search(&self.query.join(" ")))?, render::search::reply);

@@ -2,7 +2,9 @@
 
 pub mod documents;
 pub mod folder;
+pub mod health;
 pub mod projects;
+pub mod review;
 pub mod search;
 pub mod style;
 

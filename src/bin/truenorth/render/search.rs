@@ -10,6 +10,7 @@ pub fn reply(reply: &SearchReply) -> String {
         parts.push("No hits.\n".to_owned());
     }
     parts.extend([refuted(&reply.refuted), style::notices(&reply.notices)].into_iter().filter(|part| !part.is_empty()));
+    parts.extend(reply.receipt.iter().map(|receipt| format!("receipt: {receipt}\n")));
     parts.join("\n")
 }
 

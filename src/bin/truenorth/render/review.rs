@@ -1,0 +1,144 @@
+use truenorth::{CheckReply, Cited, Finding, QueueItem, Reflection, Statement, Submission, Support, Verdict};
+
+use super::style::{self, BAD, CAUTION, FAINT, GOOD, PLACE, PLAIN, STRONG, paint};
+
+const EXCERPT_CHARS: usize = 600;
+
+fn excerpt(text: &str) -> String {
+    let shown: String =
+        text.split_whitespace().flat_map(|word| word.chars().chain([' '])).take(EXCERPT_CHARS + 1).collect();
+    paint(PLAIN, shown.trim_end()) + if shown.chars().count() > EXCERPT_CHARS { "…" } else { "" }
+}
+
+fn verdict(verdict: Verdict) -> String {
+    let style = match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Flag => CAUTION,
+        _ => BAD,
+    };
+    paint(style, verdict.as_str())
+}
+
+/// As a compiler would: the line, the finding, and the passage behind it.
+fn finding(file: &str, statement: &Statement) -> String {
+    let style = match statement.result {
+        Finding::Supported => GOOD,
+        Finding::Unverified => FAINT,
+        _ => BAD,
+    };
+    let place = paint(PLACE, &format!("{file}:{}", statement.line));
+    let mut text = format!("{place}: {}: {}\n", paint(style, statement.result.as_str()), excerpt(&statement.text));
+    for evidence in &statement.evidence {
+        let line = evidence.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let role = match statement.result {
+            Finding::Refuted => " lists as false",
+            _ if evidence.in_brief => " (in brief) says",
+            _ => " says",
+        };
+        text +=
+            &format!("  --> {}{role}: {}\n", paint(PLACE, &format!("{}{line}", evidence.id)), excerpt(&evidence.text));
+    }
+    text
+}
+
+pub fn check(file: &str, reply: &CheckReply) -> String {
+    let findings: String = reply.statements.iter().map(|statement| finding(file, statement)).collect();
+    let count = |result| reply.statements.iter().filter(|statement| statement.result == result).count();
+    let counts: Vec<_> = Finding::ALL.iter().map(|result| format!("{} {result}", count(*result))).collect();
+    let caveat = if reply.verdict == Verdict::Pass && reply.unverified > 0 {
+        " No conflict was found; unverified does not mean true."
+    } else {
+        ""
+    };
+    let summary = format!(
+        "{}: {} (verifier: {}).{caveat}",
+        verdict(reply.verdict),
+        counts.join(", "),
+        paint(PLAIN, &reply.verifier)
+    );
+    format!("{findings}{}{summary}\n", style::notices(&reply.notices))
+}
+
+pub fn submission(file: &str, submission: &Submission) -> String {
+    let outcome = match (submission.queued, submission.check.verdict) {
+        (true, _) => "waits for review by the project's owner.",
+        (false, Verdict::Reject) => "was not queued. Correct the statements above, and submit it again.",
+        (false, _) => "is already promoted as it stands.",
+    };
+    format!("{}{} {outcome}", check(file, &submission.check), paint(PLACE, &submission.id))
+}
+
+fn cited(cited: &Cited) -> String {
+    let state = if cited.current { paint(GOOD, "current") } else { paint(BAD, "not current") };
+    let source = cited.id.as_ref().map_or_else(|| "something that cannot be shown".to_owned(), |id| paint(PLACE, id));
+    format!("  cites {source} [{}, {state}]\n", style::trust(cited.trust))
+        + &cited.text.iter().map(|text| format!("    | {}\n", excerpt(text))).collect::<String>()
+}
+
+pub fn support(support: &Support) -> String {
+    let review = support.review.map(|state| format!("  review: {state}")).unwrap_or_default();
+    let mut text = format!(
+        "{}  {}{review}\n  | {}\n",
+        paint(PLACE, &support.labels.id),
+        style::labels(&support.labels),
+        excerpt(&support.text)
+    );
+    text += &style::cautions(&support.labels);
+    text.extend(support.waiting.map(|version| format!("  version {version} waits for review\n")));
+    text.extend(support.evidence.iter().map(cited));
+    if support.evidence.is_empty() {
+        text += "  cites nothing\n";
+    }
+    for step in &support.log {
+        let from = step.from.map_or("submitted", |state| state.as_str());
+        let why = if step.why.is_empty() { String::new() } else { format!(": {}", step.why) };
+        text += &format!(
+            "  {}\n",
+            paint(
+                FAINT,
+                &format!("{:.19}Z  version {}  {from} -> {}  by {}{why}", step.at, step.version, step.to, step.by)
+            )
+        );
+    }
+    text
+}
+
+pub fn queue(queue: &[QueueItem]) -> String {
+    let item = |item: &QueueItem| {
+        let answering =
+            item.answering.map(|version| format!("; version {version} answers meanwhile")).unwrap_or_default();
+        let facts = format!(
+            "version {} by {}, {} unverified by {}{answering}",
+            item.labels.version, item.author, item.unverified, item.verifier
+        );
+        let mut text = format!(
+            "{}  {}  {}\n  | {}\n",
+            paint(STRONG, &item.labels.id),
+            verdict(item.verdict),
+            paint(FAINT, &facts),
+            excerpt(&item.text)
+        );
+        text.extend(item.statements.iter().map(|statement| finding(&item.labels.id, statement)));
+        text.extend(item.evidence.iter().map(cited));
+        text
+    };
+    if queue.is_empty() {
+        "Nothing waits for review.".to_owned()
+    } else {
+        queue.iter().map(item).collect::<Vec<_>>().join("\n")
+    }
+}
+
+pub fn reflection(reflection: &Reflection) -> String {
+    let mut text = style::notices(&reflection.notices);
+    for candidate in &reflection.candidates {
+        text += &format!(
+            "{}  {}\n  | {}\n",
+            paint(PLACE, &candidate.labels.id),
+            style::labels(&candidate.labels),
+            excerpt(&candidate.text)
+        );
+        text += &(style::ids("drawn from", &candidate.sources) + &style::ids("in conflict with", &candidate.conflicts));
+    }
+    if text.is_empty() { "Nothing recurs or conflicts.".to_owned() } else { text }
+}
