@@ -5,9 +5,15 @@ mod common;
 mod folder;
 
 mod cli;
+mod drafts;
+mod durability;
 mod hidden;
+mod mcp;
 mod model;
 mod oracle;
 mod relevance;
+mod review;
+mod setup;
 mod teams;
+mod wakeup;
 mod writes;
