@@ -2,6 +2,9 @@
 //!
 //! `docs/performance.md` says how to run it on a corpus of your own.
 
+mod bare;
+mod load;
+mod lucene;
 mod peers;
 #[path = "../support/mod.rs"]
 mod support;
@@ -35,9 +38,9 @@ impl Queries {
         Self { name, terms: texts.iter().map(terms).collect(), texts }
     }
 
-    /// Everything but reading text: parsing, both passes, the second stage, labels and refuted entries.
+    /// Parsing, the rules, both passes and the second stage. Like tantivy's collector, it loads no hit.
     fn ours<'a>(&'a self, caller: &'a Caller, limit: usize) -> impl Fn(usize) + 'a {
-        move |n| drop(black_box(caller.search(Search::new(&self.texts[n]).limit(limit).snippets(false)).unwrap()))
+        move |n| drop(black_box(caller.rank_only(&Search::new(&self.texts[n]).limit(limit)).unwrap()))
     }
 
     fn plain<'a>(&'a self, tantivy: &'a Tantivy, limit: usize) -> impl Fn(usize) + 'a {
@@ -87,6 +90,21 @@ fn main() {
         if selected(&format!("ranking/{name}")) {
             side_by_side(&format!("Ranking, top 10: {name}"), cases, &contestants);
         }
+        if selected(&format!("reply/{name}")) {
+            let records: Vec<_> = workload::records().collect();
+            let ours = |n: usize| drop(black_box(serde_json::to_string(&main.search(&queries.texts[n]).unwrap())));
+            let theirs = |n: usize| {
+                drop(black_box(bare::reply(&tantivy, &records, &queries.terms[n], is_phrase(&queries.texts[n]))))
+            };
+            side_by_side(
+                &format!("The whole reply: {name}"),
+                cases,
+                &[("truenorth, full policy", &ours), ("tantivy, no policy", &theirs)],
+            );
+        }
+        if selected(&format!("lucene/{name}")) {
+            lucene::compare(&workload, &directory, name, &queries.terms, is_phrase(&queries.texts[0]), &ours);
+        }
         if selected(&format!("variants/{name}")) {
             variants(&workload, &tantivy, queries);
         }
@@ -104,6 +122,16 @@ fn main() {
         for (contestant, run) in contestants {
             group.bench_function(contestant, |bencher| bencher.iter(|| (0..cases).for_each(run)));
         }
+    }
+    let queries: Vec<_> = sets.iter().flat_map(|set| set.texts.iter().take(60).cloned()).collect();
+    if selected("load/threads") {
+        load::threads(&main, &queries);
+    }
+    if selected("load/writer") {
+        load::beside_a_writer(&workload, &queries);
+    }
+    if selected("load/import") {
+        load::import_and_start(scratch.path(), &queries);
     }
     criterion.final_summary();
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use roaring::RoaringBitmap;
 use tantivy::collector::TopDocs;
+use tantivy::columnar::ColumnValues;
 use tantivy::query::{BooleanQuery, ConstScoreQuery, Occur, PhraseQuery, Query, TermQuery, TermSetQuery};
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocAddress, Index, ReloadPolicy, Searcher, SegmentReader, Term};
@@ -14,6 +15,7 @@ pub type Top = Vec<(f32, DocAddress)>;
 pub struct Tantivy {
     pub searcher: Searcher,
     body: Field,
+    keys: Vec<Arc<dyn ColumnValues<u64>>>,
 }
 
 /// The workload's policy, as a tantivy user would state it.
@@ -27,7 +29,17 @@ impl Tantivy {
     pub fn open(store: &Path) -> Self {
         let index = Index::open_in_dir(store.join("index")).unwrap();
         let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into().unwrap();
-        Self { searcher: tantivy::IndexReader::searcher(&reader), body: index.schema().get_field("body").unwrap() }
+        let searcher = tantivy::IndexReader::searcher(&reader);
+        let keys = searcher
+            .segment_readers()
+            .iter()
+            .map(|segment| segment.fast_fields().u64("document").unwrap().first_or_default_col(0));
+        Self { keys: keys.collect(), body: index.schema().get_field("body").unwrap(), searcher }
+    }
+
+    /// The place in the corpus of the record that a hit is from.
+    pub fn key(&self, hit: DocAddress) -> usize {
+        self.keys[hit.segment_ord as usize].get_val(hit.doc_id) as usize
     }
 
     /// Documents' keys are their places in the corpus, and the first project's key is zero.

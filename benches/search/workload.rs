@@ -73,7 +73,7 @@ pub struct Cast {
     pub refuted: Vec<String>,
     widely_declared: Vec<String>,
     one_in_a_hundred: Vec<String>,
-    readable: Vec<String>,
+    pub readable: Vec<String>,
 }
 
 impl Cast {
@@ -119,6 +119,17 @@ fn mixed(record: Record, is_declared: bool) -> Document {
         10..25 => document.origin(Origin::Curated),
         25..30 => document.source_status(SourceStatus::Stale),
         _ => document,
+    }
+}
+
+/// What [`mixed`] makes an undeclared record weigh for a member.
+pub fn weight(id: &str) -> f32 {
+    let tier = [1.08, 0.85].get(draw(id, "tier") as usize % 10).unwrap_or(&1.0);
+    match draw(id, "trust") % 100 {
+        0..10 => 0.6 * 0.85,
+        10..25 => 0.9 * tier,
+        25..30 => 0.5 * 0.85,
+        _ => *tier,
     }
 }
 

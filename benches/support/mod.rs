@@ -32,42 +32,40 @@ impl Vocabulary {
 pub type Contestant<'a> = (&'a str, &'a dyn Fn(usize));
 
 /// Times each contestant on each of `cases`, by turns, so that noise falls on all alike. Prints each one's times in
-/// microseconds, and their ratios to the first's. A case's time is its median over the rounds.
+/// microseconds, and their ratios to the first's. A case's time is its median over five rounds, after a
+/// first round that meets each case cold, and whose mean is shown apart.
 pub fn side_by_side(title: &str, cases: usize, contestants: &[Contestant<'_>]) {
     const ROUNDS: usize = 5;
-    let mut times = vec![vec![[Duration::ZERO; ROUNDS]; cases]; contestants.len()];
+    let mut times = vec![vec![[Duration::ZERO; 1 + ROUNDS]; cases]; contestants.len()];
     for round in 0..=ROUNDS {
         for ((_, run), times) in contestants.iter().zip(&mut times) {
             for (case, times) in times.iter_mut().enumerate() {
                 let began = Instant::now();
                 run(case);
-                // The first round only warms up.
-                times[round.saturating_sub(1)] = began.elapsed();
+                times[round] = began.elapsed();
             }
         }
     }
-    println!(
-        "\n{title} ({cases} cases)\n  {:<34}{:>10}{:>10}{:>10}{:>9}{:>9}",
-        "", "mean", "median", "p99", "x mean", "x median"
-    );
+    println!("\n{title} ({cases} cases)\n{:36}      mean    median       p99     first   x mean x median", "");
     let mut first = None;
     for ((name, _), times) in contestants.iter().zip(&mut times) {
+        let cold = times.iter().map(|rounds| rounds[0].as_secs_f64() * 1e6).sum::<f64>() / cases as f64;
         let mut micros: Vec<f64> =
-            times.iter_mut().map(|rounds| rounds.select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1e6).collect();
+            times.iter_mut().map(|rounds| rounds[1..].select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1e6).collect();
         micros.sort_by(f64::total_cmp);
         let (mean, median, p99) =
             (micros.iter().sum::<f64>() / cases as f64, micros[cases / 2], micros[cases * 99 / 100]);
         let (first_mean, first_median) = *first.get_or_insert((mean, median));
         println!(
-            "  {name:<34}{mean:>10.0}{median:>10.0}{p99:>10.0}{:>9.2}{:>9.2}",
+            "  {name:<34}{mean:>10.0}{median:>10.0}{p99:>10.0}{cold:>10.0}{:>9.2}{:>9.2}",
             mean / first_mean,
             median / first_median
         );
     }
 }
 
-/// Whether the filter given to `cargo bench`, if any, selects `name`.
+/// Whether the filter given to `cargo bench`, if any, selects `name`. `a|b` selects both.
 pub fn selected(name: &str) -> bool {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    filter.is_none_or(|filter| name.contains(&filter))
+    filter.is_none_or(|filter| filter.split('|').any(|part| name.contains(part)))
 }

@@ -49,9 +49,8 @@ impl Snapshot {
     }
 
     /// The same for two snapshots only if their chunks have the same addresses and statistics.
-    pub fn identity(&self) -> (u64, u64) {
-        let layout: Vec<_> = self.segments.iter().map(|segment| segment.reader.segment_id()).collect();
-        (self.chunk_count(), FxBuildHasher.hash_one(layout))
+    pub fn identity(&self) -> u64 {
+        self.segments.iter().fold(0, |hash, segment| FxBuildHasher.hash_one((hash, segment.reader.segment_id())))
     }
 
     /// How many chunks there are, deleted ones included, as in every term's statistics.

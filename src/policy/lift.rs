@@ -3,8 +3,10 @@
 //! No flat boost can do this: one large enough to beat an older revision buries good answers on other topics. So a
 //! declared hit passes only a rival on its own topic. `docs/ranking.md` has the measurements behind the constants.
 
-/// How many of the best hits, on each side, take part.
-pub const CONTENDERS: usize = 10;
+/// The hits that a reader sees. The best of the rest, as many as this, are the rivals.
+pub const FIRST_PAGE: usize = 10;
+/// How many of the best declared hits may pass a rival.
+pub const CHALLENGERS: usize = 3;
 /// The share of a rival's relevance below which a declared hit never passes it.
 const LEAST_SHARE: f32 = 0.45;
 /// The share of the top hit's relevance that earns the best declared hit a place among the first ten.
@@ -30,8 +32,15 @@ pub fn least_relevance(rivals: impl Iterator<Item = f32>) -> f32 {
     LEAST_SHARE * rivals.fold(f32::MAX, f32::min)
 }
 
-pub fn is_within_reach(declared_relevance: f32, rival_relevance: f32) -> bool {
-    declared_relevance >= LEAST_SHARE * rival_relevance
+/// `share` is a declared hit's relevance over a rival's.
+pub fn is_within_reach(share: f32) -> bool {
+    share >= LEAST_SHARE
+}
+
+/// Whether to read a rival's text at all. A hit that is far behind it, and also holds little of the query
+/// (`covered`, from 0 to 1), is on another topic.
+pub fn is_worth_comparing(share: f32, covered: f32) -> bool {
+    share + covered >= 1.2 || share >= 0.8
 }
 
 pub fn is_same_topic(comparison: &Comparison) -> bool {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::fold::{fold_into, is_continuation, is_unspaced, reduce};
+use super::fold::{STEMMED_LENGTHS, fold_into, is_continuation, is_unspaced, reduce, stem};
 pub use super::stop_words::is_stop_word;
 
 /// Part of the index's fingerprint. Raise it with any change to the terms or chunks that a text yields.
@@ -33,7 +33,33 @@ pub struct Token<'a> {
 
 /// Calls `each` with every token of `text`, in order of position.
 pub fn analyze(text: &str, each: impl FnMut(Token<'_>)) {
-    Scanner { text, term: String::new(), position: 0, each }.run();
+    analyze_some(text, &Initials::ALL, each);
+}
+
+/// As [`analyze`], but it may pass over any word whose term could not start with one of `wanted`.
+pub fn analyze_some(text: &str, wanted: &Initials, each: impl FnMut(Token<'_>)) {
+    Scanner { text, wanted, term: String::new(), position: 0, each }.run();
+}
+
+/// The first two letters of some terms: for each first letter, a bit for each second.
+pub struct Initials([u32; 32]);
+
+impl Initials {
+    const ALL: Self = Self([u32::MAX; 32]);
+
+    pub fn of<'a>(terms: impl Iterator<Item = &'a str>) -> Self {
+        let mut initials = [0; 32];
+        for (first, second) in terms.filter_map(|term| Some((*term.as_bytes().first()?, term.as_bytes().get(1)))) {
+            // Stemming can turn a second `y` into `i`, as in "dying".
+            initials[usize::from(first % 32)] |=
+                second.map_or(u32::MAX, |second| 1 << (second % 32) | 1 << (b'y' % 32));
+        }
+        Self(initials)
+    }
+
+    fn admits(&self, word: &[u8]) -> bool {
+        self.0[usize::from(word[0] % 32)] >> word.get(1).map_or(0, |second| second % 32) & 1 == 1
+    }
 }
 
 /// The term for `word`, taken whole.
@@ -46,6 +72,7 @@ pub fn term(word: &str) -> String {
 
 struct Scanner<'t, F> {
     text: &'t str,
+    wanted: &'t Initials,
     term: String,
     position: u32,
     each: F,
@@ -58,6 +85,8 @@ impl<F: FnMut(Token<'_>)> Scanner<'_, F> {
         while let Some(c) = self.char_at(at) {
             at = if !c.is_alphanumeric() {
                 at + c.len_utf8()
+            } else if let Some(end) = self.plain_word(at) {
+                end
             } else if is_unspaced(c) {
                 self.unspaced_run(at)
             } else {
@@ -69,6 +98,30 @@ impl<F: FnMut(Token<'_>)> Scanner<'_, F> {
                 end
             };
         }
+    }
+
+    /// The short way for most words of prose: ASCII letters, with no capital but the first and nothing attached.
+    #[inline]
+    fn plain_word(&mut self, start: usize) -> Option<usize> {
+        let bytes = &self.text.as_bytes()[start..];
+        let length = 1 + bytes[1..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        let goes_on = bytes
+            .get(length)
+            .is_some_and(|next| next.is_ascii_alphanumeric() || matches!(next, b'_' | b'-' | b'+' | b'#' | 0x80..));
+        if !bytes[0].is_ascii_alphabetic() || goes_on || length > *STEMMED_LENGTHS.end() {
+            return None;
+        }
+        if self.wanted.admits(&bytes[..length]) {
+            self.term.clear();
+            self.term.push_str(&self.text[start..start + length]);
+            self.term[..1].make_ascii_lowercase();
+            if STEMMED_LENGTHS.contains(&length) {
+                stem(&mut self.term);
+            }
+            self.emit_term(start..start + length, Role::Word);
+        }
+        self.position += 1;
+        Some(start + length)
     }
 
     #[inline]

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -53,13 +52,17 @@ pub fn fold_into(word: &str, out: &mut String) {
     }
 }
 
-const LONGEST_STEMMED: usize = 40;
-const STEMS_KEPT: usize = 1 << 17;
+pub const STEMMED_LENGTHS: std::ops::RangeInclusive<usize> = 3..=40;
 const LONGEST_TERM: usize = 160;
+const STEM_SLOT_BITS: u32 = 16;
+
+/// A word of up to sixteen letters and its stem, each padded with zeros.
+type StemSlot = [u128; 2];
 
 thread_local! {
-    // Stemming is most of the cost of analysis, and the same words keep coming back.
-    static STEMS: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default();
+    // Stemming is most of the cost of analysis, and the same words keep coming back. One slot is one cache line's
+    // look-up, and the zeroed pages cost nothing until they are used.
+    static STEMS: RefCell<Vec<StemSlot>> = RefCell::new(vec![[0; 2]; 1 << STEM_SLOT_BITS]);
 }
 
 /// Turns a folded word into its term: a stem, a number without leading zeros, or a bounded form of a very long word.
@@ -73,21 +76,34 @@ pub fn reduce(term: &mut String) {
             let zeros = term.len() - term.trim_start_matches('0').len().max(1);
             term.drain(..zeros);
         }
-    } else if (3..=LONGEST_STEMMED).contains(&term.len()) && term.bytes().all(|b| b.is_ascii_lowercase()) {
-        STEMS.with_borrow_mut(|stems| stem(term, stems));
+    } else if STEMMED_LENGTHS.contains(&term.len()) && term.bytes().all(|b| b.is_ascii_lowercase()) {
+        stem(term);
     }
 }
 
-fn stem(term: &mut String, stems: &mut FxHashMap<Box<str>, Box<str>>) {
-    if let Some(stem) = stems.get(term.as_str()) {
-        term.clear();
-        term.push_str(stem);
+fn packed(word: &str) -> Option<u128> {
+    let mut bytes = [0; 16];
+    bytes.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
+    Some(u128::from_le_bytes(bytes))
+}
+
+/// `term` is in lower-case ASCII letters.
+pub fn stem(term: &mut String) {
+    let stemmed = |word: &str| Stemmer::create(Algorithm::English).stem(word).into_owned();
+    let Some(word) = packed(term) else {
+        *term = stemmed(term);
         return;
+    };
+    let hash = (word as u64 ^ ((word >> 64) as u64).rotate_left(29)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let stem = STEMS.with_borrow_mut(|slots| {
+        let slot = &mut slots[(hash >> (64 - STEM_SLOT_BITS)) as usize];
+        if slot[0] != word {
+            *slot = [word, packed(&stemmed(term)).unwrap_or(word)];
+        }
+        slot[1]
+    });
+    if stem != word {
+        term.clear();
+        term.extend(stem.to_le_bytes().into_iter().take_while(|byte| *byte != 0).map(|byte| char::from(byte & 0x7F)));
     }
-    if stems.len() >= STEMS_KEPT {
-        stems.clear();
-    }
-    let stem = Stemmer::create(Algorithm::English).stem(term).into_owned();
-    stems.insert(term.as_str().into(), stem.as_str().into());
-    *term = stem;
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::analyzer::{Role, analyze};
+use super::analyzer::{Initials, Role, analyze, analyze_some};
 use super::query::Query;
 
 pub const K1: f32 = 1.2;
@@ -22,11 +22,12 @@ pub fn relevance_among(texts: &[[&str; 2]], query: &Query) -> Vec<f32> {
     }
     let places: FxHashMap<&str, usize> =
         query.terms.iter().enumerate().map(|(place, (term, _))| (term.as_str(), place)).collect();
+    let initials = Initials::of(places.keys().copied());
     let count = |parts: &[&str; 2]| {
         let (mut length, mut counts) = (0.0_f32, BTreeMap::<usize, f32>::new());
         for part in parts {
-            analyze(part, |token| {
-                length += 1.0;
+            length += part.len() as f32;
+            analyze_some(part, &initials, |token| {
                 places.get(token.term).into_iter().for_each(|place| *counts.entry(*place).or_default() += 1.0);
             });
         }
@@ -55,6 +56,7 @@ pub struct Matcher {
     /// For each term, the texts that hold it and its positions in each.
     postings: FxHashMap<String, Vec<(usize, Vec<u32>)>>,
     lengths: Vec<u32>,
+    total_length: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -81,29 +83,38 @@ impl Matcher {
                 }
             });
             matcher.lengths.push(length);
+            matcher.total_length += u64::from(length);
         }
         matcher
     }
 
     /// The texts that match `query`, by their index, best first.
     pub fn matches(&self, query: &Query) -> Vec<(usize, Match)> {
-        let mut found = FxHashMap::<usize, Match>::default();
-        let mut average = None;
+        self.best(query, usize::MAX)
+    }
+
+    /// The first `most` of [`Self::matches`].
+    pub fn best(&self, query: &Query, most: usize) -> Vec<(usize, Match)> {
+        let (mut sums, mut touched) = (Vec::new(), Vec::new());
+        let average = (self.total_length as f32 / self.lengths.len() as f32).max(1.0);
         for holders in query.terms.iter().filter_map(|(term, _)| self.postings.get(term)) {
-            let total = || self.lengths.iter().map(|&length| length as f32).sum::<f32>();
-            let average = *average.get_or_insert_with(|| (total() / self.lengths.len() as f32).max(1.0));
+            sums.resize(self.lengths.len(), Match::default());
             let weight = idf(holders.len() as u64, self.lengths.len() as u64) * (K1 + 1.0);
             for (index, positions) in holders {
-                let (count, length) = (positions.len() as f32, self.lengths[*index] as f32);
-                let entry = found.entry(*index).or_default();
-                entry.score += weight * saturation(count, length / average);
-                entry.terms += 1;
+                let sum = &mut sums[*index];
+                touched.extend((sum.terms == 0).then_some(*index));
+                sum.score += weight * saturation(positions.len() as f32, self.lengths[*index] as f32 / average);
+                sum.terms += 1;
             }
         }
-        let has_phrases = |index: usize| query.phrases.iter().all(|phrase| self.holds(index, phrase));
-        let mut found: Vec<_> = found.into_iter().filter(|(index, _)| has_phrases(*index)).collect();
-        found.sort_by(|a, b| b.1.score.total_cmp(&a.1.score).then(a.0.cmp(&b.0)));
-        found
+        touched.retain(|index| query.phrases.iter().all(|phrase| self.holds(*index, phrase)));
+        let order = |a: &usize, b: &usize| sums[*b].score.total_cmp(&sums[*a].score).then(a.cmp(b));
+        if touched.len() > most {
+            touched.select_nth_unstable_by(most, order);
+            touched.truncate(most);
+        }
+        touched.sort_unstable_by(order);
+        touched.into_iter().map(|index| (index, sums[index])).collect()
     }
 
     fn holds(&self, index: usize, phrase: &[String]) -> bool {

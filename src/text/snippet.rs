@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::analyzer::analyze;
+use super::analyzer::{Initials, analyze_some};
 use super::query::Query;
 
 const SNIPPET_BYTES: usize = 260;
@@ -23,11 +23,13 @@ struct Match {
 /// The stretch of `passage` that holds the most different terms of `query`.
 pub fn snippet(passage: &str, query: &Query) -> Snippet {
     let mut matches = Vec::new();
-    analyze(passage, |token| matches.extend(query.position(token.term).map(|term| Match { span: token.span, term })));
+    analyze_some(passage, &Initials::of(query.terms.iter().map(|(term, _)| term.as_str())), |token| {
+        matches.extend(query.position(token.term).map(|term| Match { span: token.span, term }))
+    });
     matches.sort_by_key(|found| found.span.start);
     let shown = stretch(passage, densest(&matches, query.terms.len()));
 
-    let mut out = Snippet::default();
+    let mut out = Snippet { text: String::with_capacity(shown.len() + 8), highlights: Vec::new() };
     if shown.start > 0 {
         out.text.push('…');
     }
@@ -87,12 +89,11 @@ fn stretch(passage: &str, core: Range<usize>) -> Range<usize> {
 }
 
 fn push_collapsed(out: &mut String, text: &str) {
-    for c in text.chars() {
-        if !c.is_whitespace() {
-            out.push(c);
-        } else if !out.is_empty() && !out.ends_with(' ') {
+    for (index, word) in text.split(char::is_whitespace).enumerate() {
+        if index > 0 && !out.is_empty() && !out.ends_with(' ') {
             out.push(' ');
         }
+        out.push_str(word);
     }
 }
 

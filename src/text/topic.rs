@@ -14,31 +14,41 @@ const TITLE_REPEATS: u32 = 3;
 const WEIGHED: usize = 256;
 const STRONGEST: usize = 64;
 
-type TermHash = u64;
+/// A term, by its hash.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Term(u64);
 
-fn hash(term: &str) -> TermHash {
-    FxBuildHasher.hash_one(term)
+impl Term {
+    pub fn of(term: &str) -> Self {
+        Self(FxBuildHasher.hash_one(term))
+    }
 }
 
 #[derive(Debug)]
 pub struct Topic {
     /// A unit vector, by hash.
-    strongest: Vec<(TermHash, f32)>,
-    terms: Vec<TermHash>,
-    references: Vec<TermHash>,
+    strongest: Vec<(Term, f32)>,
+    terms: Vec<Term>,
+    headed_by: Vec<Term>,
+    references: Vec<Term>,
     /// The references by which other texts could name this one.
-    names: Vec<TermHash>,
+    names: Vec<Term>,
     text_bytes: usize,
 }
 
 impl Topic {
-    /// `rarity` gives a term's weight, or `None` if no other text holds it.
-    pub fn new(id: &str, title: &str, text: &str, mut rarity: impl FnMut(&str) -> Result<Option<f32>>) -> Result<Self> {
+    /// The first of `headings` is the text's own. `rarity` gives a term's weight, or `None` if no other text holds it.
+    pub fn new(
+        id: &str,
+        headings: &[&str],
+        text: &str,
+        mut rarity: impl FnMut(&str) -> Result<Option<f32>>,
+    ) -> Result<Self> {
         let text = &text[..text.floor_char_boundary(OPENING_BYTES)];
         let (mut counts, mut terms) = (FxHashMap::<String, u32>::default(), Vec::new());
-        for (text, repeats) in [(title, TITLE_REPEATS), (text, 1)] {
+        for (text, repeats) in [(headings[0], TITLE_REPEATS), (text, 1)] {
             analyze(text, |token| {
-                terms.push(hash(token.term));
+                terms.push(Term::of(token.term));
                 let is_telling = !is_number(token.term) && !is_stop_word(&text[token.span]);
                 if matches!(token.role, Role::Word | Role::Part) && is_telling {
                     match counts.get_mut(token.term) {
@@ -48,12 +58,14 @@ impl Topic {
                 }
             });
         }
+        let mut headed_by = Vec::new();
+        headings.iter().for_each(|heading| analyze(heading, |token| headed_by.push(Term::of(token.term))));
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts
             .sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| b.0.len().cmp(&a.0.len())).then_with(|| a.0.cmp(&b.0)));
         let mut strongest = Vec::new();
         for (term, count) in counts.iter().take(WEIGHED) {
-            strongest.extend(rarity(term)?.map(|rarity| (hash(term), (*count as f32).powf(0.7) * rarity)));
+            strongest.extend(rarity(term)?.map(|rarity| (Term::of(term), (*count as f32).powf(0.7) * rarity)));
         }
         strongest.sort_by(|a, b| b.1.total_cmp(&a.1));
         strongest.truncate(STRONGEST);
@@ -63,6 +75,7 @@ impl Topic {
         Ok(Self {
             strongest,
             terms: as_set(terms),
+            headed_by: as_set(headed_by),
             references: references(text),
             names: references(id),
             text_bytes: text.len(),
@@ -71,10 +84,13 @@ impl Topic {
 
     /// The cosine between the two texts' strongest terms.
     pub fn likeness(&self, other: &Self) -> f32 {
-        let (mut theirs, mut sum) = (other.strongest.iter().peekable(), 0.0);
-        for (term, weight) in &self.strongest {
-            while theirs.next_if(|(their_term, _)| their_term < term).is_some() {}
-            sum += theirs.next_if(|(their_term, _)| their_term == term).map_or(0.0, |(_, theirs)| weight * theirs);
+        let (mut ours_at, mut theirs_at, mut sum) = (0, 0, 0.0);
+        while let (Some(ours), Some(theirs)) = (self.strongest.get(ours_at), other.strongest.get(theirs_at)) {
+            if ours.0 == theirs.0 {
+                sum += ours.1 * theirs.1;
+            }
+            ours_at += usize::from(ours.0 <= theirs.0);
+            theirs_at += usize::from(theirs.0 <= ours.0);
         }
         sum
     }
@@ -88,8 +104,12 @@ impl Topic {
         size_of::<Self>() + 16 * self.strongest.capacity() + 8 * (self.terms.len() + self.references.len())
     }
 
-    pub fn holds(&self, term: &str) -> bool {
-        self.terms.binary_search(&hash(term)).is_ok()
+    pub fn holds(&self, term: Term) -> bool {
+        self.terms.binary_search(&term).is_ok() || self.is_headed_by(term)
+    }
+
+    pub fn is_headed_by(&self, term: Term) -> bool {
+        self.headed_by.binary_search(&term).is_ok()
     }
 
     /// Whether this text refers to `other` by a part of its id that this one's own does not share.
@@ -102,7 +122,7 @@ fn is_number(term: &str) -> bool {
     term.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
 }
 
-fn as_set(mut hashes: Vec<TermHash>) -> Vec<TermHash> {
+fn as_set(mut hashes: Vec<Term>) -> Vec<Term> {
     hashes.sort_unstable();
     hashes.dedup();
     hashes.shrink_to_fit();
@@ -110,19 +130,19 @@ fn as_set(mut hashes: Vec<TermHash>) -> Vec<TermHash> {
 }
 
 /// What could be a document's name: `RFC 1812` or `rfc1812`, `0004-dns`, `design.md`.
-fn references(text: &str) -> Vec<TermHash> {
+fn references(text: &str) -> Vec<Term> {
     let (mut found, mut previous) = (Vec::new(), String::new());
     analyze(text, |token| {
         let term = token.term;
         if term.len() > 3 && term.ends_with(|c: char| c.is_ascii_digit()) && !is_number(term) {
-            found.push(hash(term));
+            found.push(Term::of(term));
         }
         if token.role == Role::Word {
             let is_name =
                 is_number(&previous) != is_number(term) || matches!(term, "md" | "mdx" | "rst" | "adoc" | "txt");
             if is_name && !previous.is_empty() {
                 previous.push_str(term);
-                found.push(hash(&previous));
+                found.push(Term::of(&previous));
             }
             term.clone_into(&mut previous);
         }
@@ -135,7 +155,7 @@ mod tests {
     use super::*;
 
     fn topic(id: &str, text: &str) -> Topic {
-        Topic::new(id, "", text, |_| Ok(Some(1.0))).unwrap()
+        Topic::new(id, &[""], text, |_| Ok(Some(1.0))).unwrap()
     }
 
     #[test]

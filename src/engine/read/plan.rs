@@ -53,6 +53,8 @@ pub struct Plan {
     pub frame: Option<Frame>,
     /// Lists of falsehoods, which are never an answer.
     pub excluded: RoaringBitmap,
+    /// At least every document that replaces another.
+    pub(super) successors: RoaringBitmap,
     pub notices: Vec<Notice>,
     pub masks: Masks,
     pub(super) falsehoods: OnceLock<Falsehoods>,
@@ -97,7 +99,15 @@ impl Plan {
             let builder = FrameBuilder { tables, txn, viewer: &viewer, at: request.at, notices: &mut notices };
             frame = Some(builder.build(find_project(tables, txn, name, viewer.actor)?.0, &mut excluded)?);
         }
-        Ok(Self { viewer, frame, excluded, notices, masks: Masks::default(), falsehoods: OnceLock::new() })
+        Ok(Self {
+            viewer,
+            frame,
+            excluded,
+            successors: tables.set(txn, KeySet::Successors)?,
+            notices,
+            masks: Masks::default(),
+            falsehoods: OnceLock::new(),
+        })
     }
 
     pub fn is_declared(&self, document: DocKey) -> bool {

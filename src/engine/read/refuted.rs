@@ -68,9 +68,9 @@ impl View<'_> {
     pub fn falsehoods_matching(&self, query: &Query) -> Result<Vec<RefutedEntry>> {
         const MOST: usize = 5;
         let falsehoods = self.falsehoods()?;
-        let matches = falsehoods.matcher.matches(query);
+        let matches = falsehoods.matcher.best(query, MOST);
         let least = matches.first().map_or(0.0, |(_, best)| best.score / 3.0);
-        let near = matches.into_iter().take(MOST).take_while(|(_, found)| found.score >= least);
+        let near = matches.into_iter().take_while(|(_, found)| found.score >= least);
         Ok(near.map(|(index, _)| falsehoods.entries[index].clone()).collect())
     }
 }

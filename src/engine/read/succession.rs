@@ -70,7 +70,7 @@ impl View<'_> {
 
     /// Every document that `key` replaces, directly or not.
     pub fn predecessors(&self, key: DocKey) -> Result<RoaringBitmap> {
-        closure(RoaringBitmap::new(), vec![key], |key| {
+        closure(RoaringBitmap::new(), Vec::from_iter(self.plan.successors.contains(key).then_some(key)), |key| {
             let mut replaced = Vec::new();
             for old in named_predecessors(self.tables, self.txn, key)? {
                 replaced.extend(self.successors(old)?.contains(&key).then_some(old));

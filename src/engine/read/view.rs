@@ -115,6 +115,11 @@ impl<'a> View<'a> {
         self.tables.texts.part(self.txn, document.key, document.version.text.version, span)
     }
 
+    /// A document's id, in a form that can only be compared.
+    pub fn id_for_sorting(&self, key: DocKey) -> Result<impl Ord + use<>> {
+        Ok(self.tables.heads.get(self.txn, &key)?.map(|head| head.id))
+    }
+
     pub fn name(&self, actor: ActorKey) -> Result<String> {
         self.tables.actor_names.require(self.txn, &actor)
     }

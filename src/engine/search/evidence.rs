@@ -1,6 +1,7 @@
 //! The passages that a statement is checked against.
 
 use super::chains::Chains;
+use super::top::Floor;
 use super::{Run, Search};
 use crate::engine::Caller;
 use crate::engine::read::View;
@@ -37,15 +38,14 @@ impl Caller {
         let run = Run { view, snapshot, scorer: &scorer, search: &search, query: &query, topics, sound_only: true };
         let mut passages = Vec::new();
         for declared in [true, false].into_iter().filter(|declared| !declared || view.plan.frame.is_some()) {
-            for found in run.side(declared, PASSAGES_A_SIDE, 0.0, &mut Chains::new(view))? {
-                let chunk =
-                    match found.candidate.chunk.filter(|at| snapshot.version(*at) == found.document.version.number) {
-                        Some(at) => snapshot.chunk(at)?,
-                        None => run.chunk_from_text(&found.document)?.0,
-                    };
-                if view.rate(&found.document, found.document.version.tier).trust.is_sound() {
-                    passages.push(Passage { document: found.document, chunk, declared, score: found.candidate.score });
-                }
+            for found in run.side(declared, PASSAGES_A_SIDE, Floor::default(), &mut Chains::new(view))? {
+                let is_sound = |document: &Readable| view.rate(document, document.version.tier).trust.is_sound();
+                let Some(document) = view.servable(found.document)?.filter(is_sound) else { continue };
+                let chunk = match found.chunk.filter(|at| snapshot.version(*at) == document.version.number) {
+                    Some(at) => snapshot.chunk(at)?,
+                    None => run.chunk_from_text(&document)?.0,
+                };
+                passages.push(Passage { document, chunk, declared, score: found.score });
             }
         }
         Ok(passages)

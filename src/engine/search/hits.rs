@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Run;
-use super::rank::Ranked;
+use super::top::Candidate;
 use crate::engine::read::Labels;
 use crate::model::Result;
 use crate::policy::access::Readable;
@@ -59,7 +59,7 @@ pub struct Explanation {
 }
 
 impl Run<'_> {
-    pub(super) fn hits(&self, ranked: Vec<Ranked>) -> Result<Vec<Hit>> {
+    pub(super) fn hits(&self, ranked: Vec<Candidate>) -> Result<Vec<Hit>> {
         let mut hits = Vec::with_capacity(ranked.len().min(self.search.limit));
         for found in ranked {
             if hits.len() == self.search.limit {
@@ -70,7 +70,15 @@ impl Run<'_> {
         Ok(hits)
     }
 
-    fn hit(&self, Ranked { candidate, document, lift }: Ranked) -> Result<Option<Hit>> {
+    /// Whatever the index said, a hit is authorised, labelled and loaded from the current records.
+    fn hit(&self, candidate: Candidate) -> Result<Option<Hit>> {
+        let Some(document) = self.view.servable(candidate.document)? else { return Ok(None) };
+        let passed = candidate
+            .lift
+            .filter(|_| self.search.explain)
+            .map(|lift| self.view.servable(lift.over))
+            .transpose()?
+            .flatten();
         let (view, version) = (self.view, &document.version);
         let indexed = candidate.chunk.filter(|at| self.snapshot.version(*at) == version.number);
         let (chunk, tier) = match (indexed, candidate.chunk) {
@@ -90,8 +98,8 @@ impl Run<'_> {
             inherited: candidate.chunk.is_none(),
             trust_weight: trust_weight(candidate.rating.trust),
             authority_weight: self.authority_weight(candidate.rating),
-            lift: lift.as_ref().map_or(1.0, |(factor, _)| *factor),
-            lifted_over: lift.map(|(_, rival)| rival),
+            lift: candidate.lift.map_or(1.0, |lift| lift.factor),
+            lifted_over: passed.map(|rival| rival.head.id.clone()),
         });
         let mut hit = Hit {
             labels: view.labels_rated(&document, view.rate(&document, tier))?,

@@ -142,6 +142,26 @@ impl Caller {
         }
     }
 
+    /// The scores of the best hits, with nothing loaded: what another engine's collector returns. For benchmarks.
+    #[doc(hidden)]
+    pub fn rank_only(&self, search: &Search) -> Result<Vec<f32>> {
+        let (query, shared) = (Query::parse(&search.text)?, &self.store.shared);
+        let snapshot = shared.indexer.fresh(&shared.env)?.snapshot;
+        self.read(|view| {
+            let scorer = Scorer::new(&snapshot, &query)?;
+            let run = Run {
+                view,
+                snapshot: &snapshot,
+                scorer: &scorer,
+                search,
+                query: &query,
+                topics: &shared.topics,
+                sound_only: false,
+            };
+            Ok(run.rank()?.iter().take(search.limit).map(|found| found.score).collect())
+        })
+    }
+
     fn answer(&self, view: &View<'_>, fresh: &Fresh, search: &Search, query: &Query) -> Result<SearchReply> {
         let terms = search.explain.then(|| query.terms.iter().map(|(term, _)| term.clone()).collect());
         let mut reply = SearchReply {

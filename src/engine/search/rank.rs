@@ -2,13 +2,13 @@
 
 use super::Run;
 use super::chains::{Chains, Heir};
-use super::top::{Candidate, Top};
+use super::top::{Candidate, Floor, Top};
 use crate::engine::read::Rating;
 use crate::index::{CLASSES, ChunkFacts, Class, FIRST_CLASS, Judge, Pass, Scored};
 use crate::model::{Authority, Result, Trust};
-use crate::policy::access::{Audience, Reach, Readable, access};
+use crate::policy::access::{Audience, Reach, access};
 use crate::policy::authority::{authority_weight, trust_weight};
-use crate::policy::lift::{self, CONTENDERS};
+use crate::policy::lift::{self, FIRST_PAGE};
 use crate::policy::trust;
 
 /// Unreadable, not yet valid, or a list of falsehoods.
@@ -35,14 +35,6 @@ fn rating_of(class: Class) -> Option<Rating> {
     (index < 2 * TIERS * TRUSTS).then_some(rating)
 }
 
-/// A candidate whose document has been authorised against the current records.
-pub struct Ranked {
-    pub candidate: Candidate,
-    pub document: Readable,
-    /// What the second stage multiplied its score by, and the id of the hit that it passed.
-    pub lift: Option<(f32, String)>,
-}
-
 impl Run<'_> {
     pub(super) fn authority_weight(&self, rating: Rating) -> f32 {
         let frame = self.view.plan.frame.as_ref().filter(|_| rating.declared);
@@ -54,11 +46,12 @@ impl Run<'_> {
     }
 
     /// The best hits in order: at least as many as were asked for, if there are that many.
-    pub(super) fn rank(&self) -> Result<Vec<Ranked>> {
+    pub(super) fn rank(&self) -> Result<Vec<Candidate>> {
         let plan = &self.view.plan;
-        let wanted = self.search.limit.max(CONTENDERS);
+        let wanted = self.search.limit.max(FIRST_PAGE);
         let mut chains = Chains::new(self.view);
-        let rest = if plan.is_restricted() { Vec::new() } else { self.side(false, wanted, 0.0, &mut chains)? };
+        let rest =
+            if plan.is_restricted() { Vec::new() } else { self.side(false, wanted, Floor::default(), &mut chains)? };
         let mut declared = Vec::new();
         if plan.frame.as_ref().is_some_and(|frame| !frame.brief.is_empty()) {
             declared = self.side(true, wanted, self.floor_for_the_brief(&rest, wanted), &mut chains)?;
@@ -68,13 +61,15 @@ impl Run<'_> {
         Ok(all)
     }
 
-    /// The score below which a declared hit can neither make the cut nor be lifted into it.
-    fn floor_for_the_brief(&self, rest: &[Ranked], wanted: usize) -> f32 {
-        let Some(last) = rest.get(wanted - 1).filter(|_| !self.search.exhaustive) else { return 0.0 };
+    fn floor_for_the_brief(&self, rest: &[Candidate], wanted: usize) -> Floor {
+        let Some(last) = rest.get(wanted - 1).filter(|_| !self.search.exhaustive) else { return Floor::default() };
         let lightest =
             self.weight(Rating { trust: Trust::CuratedMemory, tier: Authority::Authoritative, declared: true });
-        let rivals = rest.iter().take(CONTENDERS).map(|rival| rival.candidate.relevance);
-        last.candidate.score.min(lift::least_relevance(rivals) * lightest * 0.999)
+        let rivals = rest.iter().take(FIRST_PAGE).map(|rival| rival.relevance);
+        Floor {
+            for_challengers: last.score.min(lift::least_relevance(rivals) * lightest * 0.999),
+            for_others: last.score,
+        }
     }
 
     /// The best of the brief, or of everything else, in order.
@@ -82,17 +77,19 @@ impl Run<'_> {
         &self,
         declared: bool,
         wanted: usize,
-        floor: f32,
+        floor: Floor,
         chains: &mut Chains<'_>,
-    ) -> Result<Vec<Ranked>> {
-        let weight = |class| {
-            rating_of(class as Class)
-                .filter(|rating| rating.declared == declared && (rating.trust.is_sound() || !self.sound_only))
-                .map_or(0.0, |r| self.weight(r))
-        };
-        let mut weights: [f32; CLASSES] = std::array::from_fn(weight);
+    ) -> Result<Vec<Candidate>> {
+        let mut weights = [0.0; CLASSES];
+        for &trust in Trust::ALL.iter().filter(|trust| trust.is_sound() || !self.sound_only) {
+            for &tier in Authority::ALL {
+                let rating = Rating { trust, tier, declared };
+                weights[usize::from(class_of(rating))] = self.weight(rating);
+            }
+        }
         if !self.sound_only {
-            weights[usize::from(REDIRECTED)] = weights.iter().copied().fold(0.0, f32::max);
+            weights[usize::from(REDIRECTED)] =
+                self.weight(Rating { trust: Trust::SourceBacked, tier: Authority::Authoritative, declared });
         }
         let plan = &self.view.plan;
         let within = plan.frame.as_ref().filter(|_| declared).map(|frame| &frame.toward_brief);
@@ -103,22 +100,31 @@ impl Run<'_> {
         } else {
             self.scorer.run(&pass, &mut judge)
         }?;
+        let mut best = judge.top.finish();
+        self.sort(&mut best)?;
+        best.truncate(wanted);
+        Ok(best)
+    }
 
-        let mut ranked = Vec::new();
-        for candidate in judge.top.finish() {
-            ranked.extend(self.view.servable(candidate.document)?.map(|document| Ranked {
-                candidate,
-                document,
-                lift: None,
-            }));
+    /// Best first. On a tie a successor comes before what it replaces, and then ids decide: only then is one read.
+    pub(super) fn sort(&self, all: &mut [Candidate]) -> Result<()> {
+        all.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.generations_back.cmp(&b.generations_back)));
+        for tied in all
+            .chunk_by_mut(|a, b| (a.score, a.generations_back) == (b.score, b.generations_back))
+            .filter(|tied| tied.len() > 1)
+        {
+            let mut named = Vec::with_capacity(tied.len());
+            for candidate in &*tied {
+                named.push((self.view.id_for_sorting(candidate.document)?, *candidate));
+            }
+            named.sort_unstable_by(|(a_id, a), (b_id, b)| (a_id, a.passage).cmp(&(b_id, b.passage)));
+            tied.iter_mut().zip(named).for_each(|(place, (_, candidate))| *place = candidate);
         }
-        sort(&mut ranked);
-        ranked.truncate(wanted);
-        Ok(ranked)
+        Ok(())
     }
 
     /// A query that is exactly a superseded document's id returns it, behind its successors.
-    fn add_document_named_by_query(&self, all: &mut Vec<Ranked>, chains: &mut Chains<'_>) -> Result<()> {
+    fn add_document_named_by_query(&self, all: &mut Vec<Candidate>, chains: &mut Chains<'_>) -> Result<()> {
         let named = self.view.find(self.search.text.trim(), Reach::Browsing)?;
         let Some(old) =
             named.filter(|old| self.view.may_serve(old) && trust::is_superseded(&old.head.standing, self.view.at))
@@ -128,28 +134,27 @@ impl Run<'_> {
         let mut heirs = chains.heirs(old.key, self.search.history)?.to_vec();
         heirs.extend(chains.heirs(old.key, true)?.iter().filter(|heir| heir.document == old.key));
         let lightest = self.weight(Rating { trust: Trust::StaleSource, tier: Authority::Advisory, declared: false });
-        let relevance = all.first().map_or(1.0, |best| best.candidate.score / lightest * 1.01);
+        let relevance = all.first().map_or(1.0, |best| best.score / lightest * 1.01);
         for heir in heirs {
-            all.retain(|held| held.candidate.document != heir.document);
-            let candidate = inherit(heir, relevance, self.weight(heir.rating));
-            all.extend(self.view.servable(heir.document)?.map(|document| Ranked { candidate, document, lift: None }));
+            all.retain(|held| held.document != heir.document);
+            all.push(inherit(heir, relevance, self.weight(heir.rating)));
         }
-        sort(all);
-        Ok(())
+        self.sort(all)
     }
-}
-
-/// Best first. On a tie a successor comes before what it replaces, and then ids decide.
-pub fn sort(ranked: &mut [Ranked]) {
-    fn place(hit: &Ranked) -> (u32, &str, u32) {
-        (hit.candidate.generations_back, &hit.document.head.id, hit.candidate.passage)
-    }
-    ranked.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score).then_with(|| place(a).cmp(&place(b))));
 }
 
 fn inherit(heir: Heir, relevance: f32, weight: f32) -> Candidate {
     let Heir { document, rating, generations_back } = heir;
-    Candidate { score: relevance * weight, relevance, document, passage: 0, rating, chunk: None, generations_back }
+    Candidate {
+        score: relevance * weight,
+        relevance,
+        document,
+        passage: 0,
+        rating,
+        chunk: None,
+        generations_back,
+        lift: None,
+    }
 }
 
 struct Rules<'a, 'v> {
@@ -200,6 +205,7 @@ impl Judge for Rules<'_, '_> {
                 rating,
                 chunk: Some(at),
                 generations_back: 0,
+                lift: None,
             });
             return Ok(());
         }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use crate::engine::read::Rating;
 use crate::index::ChunkAt;
 use crate::model::record::DocKey;
+use crate::policy::lift::CHALLENGERS;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Candidate {
@@ -18,6 +19,22 @@ pub struct Candidate {
     pub chunk: Option<ChunkAt>,
     /// How many successors lie between it and the end of its chain.
     pub generations_back: u32,
+    pub lift: Option<Lift>,
+}
+
+/// What the second stage multiplied a score by, and on whose account.
+#[derive(Debug, Clone, Copy)]
+pub struct Lift {
+    pub factor: f32,
+    pub over: DocKey,
+}
+
+/// The scores below which a declared hit is of no use, given the best of the rest.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Floor {
+    /// For one of the few best, which may yet be lifted.
+    pub for_challengers: f32,
+    pub for_others: f32,
 }
 
 pub struct Top {
@@ -26,6 +43,7 @@ pub struct Top {
     /// How many of `held` were there when it was last cut.
     settled: usize,
     threshold: f32,
+    floor: Floor,
 }
 
 /// Best first: of one document's equal chunks, its own before an inherited one, and the earlier before the later.
@@ -34,9 +52,8 @@ fn better(a: &Candidate, b: &Candidate) -> Ordering {
 }
 
 impl Top {
-    /// Nothing below `floor` is of use.
-    pub fn new(wanted: usize, floor: f32) -> Self {
-        Self { wanted, held: Vec::new(), settled: 0, threshold: floor }
+    pub fn new(wanted: usize, floor: Floor) -> Self {
+        Self { wanted, held: Vec::with_capacity(32), settled: 0, threshold: floor.for_challengers, floor }
     }
 
     pub fn threshold(&self) -> f32 {
@@ -47,7 +64,9 @@ impl Top {
         if candidate.score >= self.threshold {
             self.held.push(candidate);
             // Cutting in batches keeps its cost linear, at the price of a threshold that lags a little.
-            if self.held.len() >= self.wanted && self.held.len() - self.settled > self.settled / 3 {
+            if (self.held.len() >= self.wanted || self.threshold < self.floor.for_others)
+                && self.held.len() - self.settled > self.settled / 2
+            {
                 self.cut();
             }
         }
@@ -57,11 +76,13 @@ impl Top {
         self.held
             .sort_unstable_by(|a, b| (a.document, a.passage).cmp(&(b.document, b.passage)).then_with(|| better(a, b)));
         self.held.dedup_by_key(|candidate| (candidate.document, candidate.passage));
-        if self.held.len() >= self.wanted {
-            let (_, last, _) = self.held.select_nth_unstable_by(self.wanted - 1, |a, b| b.score.total_cmp(&a.score));
-            self.threshold = last.score;
-            self.held.retain(|candidate| candidate.score >= self.threshold);
+        for (place, most) in [(self.wanted, f32::MAX), (CHALLENGERS, self.floor.for_others)] {
+            if self.held.len() >= place && self.threshold < most {
+                let (_, last, _) = self.held.select_nth_unstable_by(place - 1, |a, b| b.score.total_cmp(&a.score));
+                self.threshold = self.threshold.max(last.score.min(most));
+            }
         }
+        self.held.retain(|candidate| candidate.score >= self.threshold);
         self.settled = self.held.len();
     }
 

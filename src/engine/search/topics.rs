@@ -1,20 +1,18 @@
 //! The second stage: a declared hit passes a rival on its own topic.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 use super::Run;
-use super::rank::{Ranked, sort};
+use super::top::{Candidate, Lift};
 use crate::index::ChunkAt;
 use crate::model::record::DocKey;
 use crate::model::{Authority, Result};
-use crate::policy::lift::{self, CONTENDERS, Comparison};
-use crate::text::analyzer::analyze;
+use crate::policy::lift::{self, CHALLENGERS, Comparison, FIRST_PAGE};
 use crate::text::matcher::idf;
-use crate::text::topic::Topic;
+use crate::text::topic::{Term, Topic};
 
 const TOPIC_BYTES_KEPT: usize = 64 << 20;
 /// A rival no longer than this is one passage, and is compared with the declared passage and not its whole document.
@@ -28,141 +26,120 @@ pub struct Topics {
 
 #[derive(Default)]
 struct Held {
-    snapshot: (u64, u64),
+    snapshot: u64,
     bytes: usize,
-    topics: FxHashMap<(DocKey, u32, Option<ChunkAt>), Arc<Topic>>,
+    topics: FxHashMap<(DocKey, Option<ChunkAt>), Arc<Topic>>,
 }
 
-/// A hit, with what is worked out about it only if it is compared.
-struct Contender<'a> {
-    hit: &'a Ranked,
-    whole: OnceCell<Arc<Topic>>,
-    passage: OnceCell<Arc<Topic>>,
-    headed_by_query: OnceCell<f32>,
-}
-
-impl<'a> Contender<'a> {
-    fn new(hit: &'a Ranked) -> Self {
-        Self { hit, whole: OnceCell::new(), passage: OnceCell::new(), headed_by_query: OnceCell::new() }
-    }
-}
-
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(made) => Ok(made),
-        None => make().map(|made| cell.get_or_init(|| made)),
-    }
+/// A declared hit, as it is compared.
+struct Challenger {
+    whole: Arc<Topic>,
+    passage: Arc<Topic>,
+    /// For each of the query's terms.
+    holds: Vec<bool>,
+    headed_by_query: f32,
 }
 
 impl Run<'_> {
     /// Both sides, each best first, as one ranking.
-    pub(super) fn lift(&self, mut declared: Vec<Ranked>, rest: Vec<Ranked>) -> Result<Vec<Ranked>> {
-        let rivals: Vec<_> = rest.iter().take(CONTENDERS).map(Contender::new).collect();
-        // Rising, so that hits lifted over one rival keep their order.
-        let mut ceiling = FxHashMap::<usize, f32>::default();
-        for hit in declared.iter_mut().take(CONTENDERS).rev().filter(|hit| is_boosted(hit)) {
-            if let Some(index) = self.best_rival_passed(&Contender::new(hit), &rivals)? {
-                let above = ceiling.entry(index).or_insert(rest[index].candidate.score);
-                raise(hit, *above, &rest[index]);
-                *above = hit.candidate.score;
+    pub(super) fn lift(&self, mut declared: Vec<Candidate>, rest: Vec<Candidate>) -> Result<Vec<Candidate>> {
+        if declared.is_empty() || rest.is_empty() {
+            return Ok(if rest.is_empty() { declared } else { rest });
+        }
+        let terms: Vec<_> = self.query.terms.iter().map(|(term, _)| Term::of(term)).collect();
+        // Weakest first, each above the last, so that hits lifted over one rival keep their order.
+        let mut ceilings: Vec<f32> = rest.iter().take(FIRST_PAGE).map(|rival| rival.score).collect();
+        for hit in declared.iter_mut().take(CHALLENGERS).rev().filter(|hit| is_boosted(hit)) {
+            if let Some(index) = self.best_rival_passed(hit, &rest[..ceilings.len()], &terms)? {
+                raise(hit, ceilings[index], &rest[index]);
+                ceilings[index] = hit.score;
             }
         }
-        drop(rivals);
+        let challengers: Vec<_> = declared.iter().take(CHALLENGERS).map(|hit| (hit.document, hit.passage)).collect();
         let mut all = declared;
         all.extend(rest);
-        sort(&mut all);
-        if let Some(best) = all.iter().position(is_boosted).filter(|place| *place >= CONTENDERS)
-            && lift::earns_first_page(all[best].candidate.relevance, all[0].candidate.relevance)
+        self.sort(&mut all)?;
+        if let Some(best) = all
+            .iter()
+            .position(|hit| is_boosted(hit) && challengers.contains(&(hit.document, hit.passage)))
+            .filter(|place| *place >= FIRST_PAGE)
+            && lift::earns_first_page(all[best].relevance, all[0].relevance)
         {
-            let (ahead, from_best) = all.split_at_mut(best);
-            let last_on_page = &ahead[CONTENDERS - 1];
-            raise(&mut from_best[0], last_on_page.candidate.score, last_on_page);
-            sort(&mut all);
+            let last_on_page = all[FIRST_PAGE - 1];
+            raise(&mut all[best], last_on_page.score, &last_on_page);
+            // Stable, so the ties that are already in order stay so.
+            all.sort_by(|a, b| b.score.total_cmp(&a.score));
         }
         Ok(all)
     }
 
-    fn best_rival_passed(&self, declared: &Contender<'_>, rivals: &[Contender<'_>]) -> Result<Option<usize>> {
-        let own = &declared.hit.candidate;
-        for (index, rival) in rivals.iter().enumerate().take_while(|(_, rival)| rival.hit.candidate.score >= own.score)
-        {
-            if lift::is_within_reach(own.relevance, rival.hit.candidate.relevance)
-                && lift::is_same_topic(&self.compare(declared, rival)?)
-            {
+    fn best_rival_passed(&self, hit: &Candidate, rivals: &[Candidate], terms: &[Term]) -> Result<Option<usize>> {
+        let share = |rival: &Candidate| hit.relevance / rival.relevance;
+        let ahead = rivals.iter().enumerate().take_while(|(_, rival)| rival.score >= hit.score);
+        let mut within_reach = ahead.filter(|(_, rival)| lift::is_within_reach(share(rival))).peekable();
+        let Some(ours) = within_reach.peek().map_or(Ok(None), |_| self.challenger(hit, terms))? else {
+            return Ok(None);
+        };
+        let covered = self.share_of_query(|_| true, |term| ours.holds[term]);
+        for (index, rival) in within_reach.filter(|(_, rival)| lift::is_worth_comparing(share(rival), covered)) {
+            let Some(theirs) = self.topic(rival.document, None)? else { continue };
+            let of_passage = if theirs.is_short(PASSAGE_BYTES) && !ours.whole.is_short(PASSAGE_BYTES) {
+                ours.passage.likeness(&theirs)
+            } else {
+                0.0
+            };
+            let comparison = Comparison {
+                share: share(rival),
+                likeness: ours.whole.likeness(&theirs).max(of_passage),
+                names_rival: ours.whole.names(&theirs) || ours.passage.names(&theirs),
+                headed_by_query: ours.headed_by_query,
+                lacking: self.share_of_query(|term| theirs.holds(terms[term]), |term| !ours.holds[term]),
+            };
+            if lift::is_same_topic(&comparison) {
                 return Ok(Some(index));
             }
         }
         Ok(None)
     }
 
-    fn compare(&self, declared: &Contender<'_>, rival: &Contender<'_>) -> Result<Comparison> {
-        let ours = once(&declared.whole, || self.topic(declared.hit, None))?;
-        let theirs = once(&rival.whole, || self.topic(rival.hit, None))?;
-        let mut likeness = ours.likeness(theirs);
-        let mut passage = ours;
-        if let Some(at) = self.chunk_of(declared.hit).filter(|_| !ours.is_short(PASSAGE_BYTES)) {
-            passage = once(&declared.passage, || self.topic(declared.hit, Some(at)))?;
-            if theirs.is_short(PASSAGE_BYTES) {
-                likeness = likeness.max(passage.likeness(theirs));
-            }
-        }
-        Ok(Comparison {
-            share: declared.hit.candidate.relevance / rival.hit.candidate.relevance,
-            likeness,
-            names_rival: ours.names(theirs) || passage.names(theirs),
-            headed_by_query: *once(&declared.headed_by_query, || self.headed_by_query(declared.hit))?,
-            lacking: self.share_of_query(|term| theirs.holds(term), |term| !ours.holds(term) && !passage.holds(term)),
-        })
+    fn challenger(&self, hit: &Candidate, terms: &[Term]) -> Result<Option<Challenger>> {
+        let (Some(whole), Some(passage)) = (self.topic(hit.document, None)?, self.topic(hit.document, hit.chunk)?)
+        else {
+            return Ok(None);
+        };
+        let holds = terms.iter().map(|term| passage.holds(*term) || whole.holds(*term)).collect();
+        let headed_by_query = self.share_of_query(|_| true, |term| passage.is_headed_by(terms[term]));
+        Ok(Some(Challenger { whole, passage, holds, headed_by_query }))
     }
 
     /// Of the query's terms that are `among`, the share that is `counted`, each by its rarity.
-    fn share_of_query(&self, among: impl Fn(&str) -> bool, counted: impl Fn(&str) -> bool) -> f32 {
+    fn share_of_query(&self, among: impl Fn(usize) -> bool, counted: impl Fn(usize) -> bool) -> f32 {
         let (mut part, mut whole) = (0.0, f32::MIN_POSITIVE);
-        for ((term, _), rarity) in
-            self.query.terms.iter().zip(self.scorer.rarities()).filter(|((term, _), _)| among(term))
-        {
+        for (term, rarity) in self.scorer.rarities().iter().enumerate().filter(|(term, _)| among(*term)) {
             whole += rarity;
             part += if counted(term) { *rarity } else { 0.0 };
         }
         part / whole
     }
 
-    fn headed_by_query(&self, hit: &Ranked) -> Result<f32> {
-        let heading = self
-            .chunk_of(hit)
-            .map(|at| self.snapshot.chunk(at))
-            .transpose()?
-            .map(|chunk| chunk.heading)
-            .unwrap_or_default();
-        let mut held = Vec::new();
-        for text in [&hit.document.version.title, &heading] {
-            analyze(text, |token| {
-                held.extend(self.query.position(token.term).map(|index| self.query.terms[index].0.as_str()))
-            });
+    /// The topic of a document, or of one chunk of it. `None` if it has been hidden or edited since it was indexed.
+    fn topic(&self, key: DocKey, at: Option<ChunkAt>) -> Result<Option<Arc<Topic>>> {
+        let (held, snapshot) = (self.topics.held.read(), self.snapshot.identity());
+        if let Some(known) = held.topics.get(&(key, at)).filter(|_| held.snapshot == snapshot) {
+            return Ok(Some(known.clone()));
         }
-        Ok(self.share_of_query(|_| true, |term| held.contains(&term)))
-    }
-
-    fn chunk_of(&self, hit: &Ranked) -> Option<ChunkAt> {
-        hit.candidate.chunk.filter(|at| self.snapshot.version(*at) == hit.document.version.number)
-    }
-
-    /// The topic of a hit's document, or of one chunk of it.
-    fn topic(&self, hit: &Ranked, chunk: Option<ChunkAt>) -> Result<Arc<Topic>> {
-        let (document, snapshot) = (&hit.document, self.snapshot.identity());
-        let key = (document.key, document.version.number, chunk);
-        if let Some(known) = Some(self.topics.held.read())
-            .filter(|held| held.snapshot == snapshot)
-            .and_then(|held| held.topics.get(&key).cloned())
-        {
-            return Ok(known);
+        drop(held);
+        let Some(document) = self.view.servable(key)? else { return Ok(None) };
+        if at.is_some_and(|at| self.snapshot.version(at) != document.version.number) {
+            return Ok(None);
         }
-        let chunk = chunk.map(|at| self.snapshot.chunk(at)).transpose()?;
-        let (title, text) = match &chunk {
-            Some(chunk) => {
-                (chunk.nearest_heading(&document.version.title), self.view.passage(document, chunk.span.clone())?)
-            }
-            None => (document.version.title.as_str(), self.view.text(document)?),
+        let (title, chunk) = (&document.version.title, at.map(|at| self.snapshot.chunk(at)).transpose()?);
+        let (headings, text) = match &chunk {
+            Some(chunk) => (
+                [chunk.nearest_heading(title), title, &chunk.heading],
+                self.view.passage(&document, chunk.span.clone())?,
+            ),
+            None => ([title, "", ""], self.view.text(&document)?),
         };
         let chunks = self.snapshot.chunk_count();
         let rarity = |term: &str| {
@@ -170,24 +147,24 @@ impl Run<'_> {
                 .filter(|holding| *holding > 1)
                 .map(|holding| idf(holding, chunks)))
         };
-        let topic = Arc::new(Topic::new(&document.head.id, title, text, rarity)?);
+        let topic = Arc::new(Topic::new(&document.head.id, &headings, text, rarity)?);
         let mut held = self.topics.held.write();
         if held.snapshot != snapshot || held.bytes > TOPIC_BYTES_KEPT {
             *held = Held { snapshot, ..Held::default() };
         }
         held.bytes += topic.bytes();
-        held.topics.insert(key, topic.clone());
-        Ok(topic)
+        held.topics.insert((key, at), topic.clone());
+        Ok(Some(topic))
     }
 }
 
-fn is_boosted(hit: &Ranked) -> bool {
-    hit.candidate.rating.declared && hit.candidate.rating.tier == Authority::Authoritative
+fn is_boosted(hit: &Candidate) -> bool {
+    hit.rating.declared && hit.rating.tier == Authority::Authoritative
 }
 
 /// Puts `hit` just above the score `above`, on account of `rival`.
-fn raise(hit: &mut Ranked, above: f32, rival: &Ranked) {
-    let factor = (above * 1.0001 / hit.candidate.score).max(1.0);
-    hit.candidate.score *= factor;
-    hit.lift = Some((factor * hit.lift.as_ref().map_or(1.0, |(earlier, _)| *earlier), rival.document.head.id.clone()));
+fn raise(hit: &mut Candidate, above: f32, rival: &Candidate) {
+    let factor = (above * 1.0001 / hit.score).max(1.0);
+    hit.score *= factor;
+    hit.lift = Some(Lift { factor: factor * hit.lift.map_or(1.0, |earlier| earlier.factor), over: rival.document });
 }

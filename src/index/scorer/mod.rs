@@ -30,7 +30,7 @@ pub const FIRST_CLASS: Class = 1;
 const UNJUDGED: Class = 0;
 
 /// Chunks in a window: the unit of bounding and skipping.
-const WINDOW: u32 = 2048;
+const WINDOW: u32 = 1024;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Scored {

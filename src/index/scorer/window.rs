@@ -13,11 +13,14 @@ use tantivy::DocId;
 use super::cursor::Cursor;
 use super::masks::SegmentMask;
 use super::phrase::Checker;
-use super::terms::{Saturation, Scorer, SegmentQuery, contribution};
+use super::terms::{Saturation, Scorer, SegmentQuery, SegmentTerm, contribution};
 use super::{CLASSES, Judge, Pass, UNJUDGED, WINDOW};
 use crate::model::Result;
 
 const SLOTS: usize = WINDOW as usize;
+const STRIPES: usize = 16;
+/// With fewer postings than this, walking them twice costs more than it spares.
+const WORTH_SCOUTING: u64 = 1000;
 
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     let mut needs = Needs::new(pass.weights, scorer.unit);
@@ -83,6 +86,7 @@ struct Scratch {
 }
 
 struct Term<'a> {
+    source: &'a SegmentTerm,
     cursor: Cursor,
     weight: f32,
     norms: &'a [u8],
@@ -133,6 +137,7 @@ impl<'a> Walk<'a> {
         let mut terms = Vec::with_capacity(heaviest_first.len());
         for (term, bounds) in heaviest_first {
             terms.push(Term {
+                source: term,
                 cursor: Cursor::open(query.segment, term.field, &term.info)?,
                 weight: term.weight,
                 norms: &query.segment.text[term.field].norms,
@@ -152,45 +157,75 @@ impl<'a> Walk<'a> {
     }
 
     /// `members`, if given, are the only chunks that can win, in order.
-    fn all_windows(mut self, mut members: Option<&[DocId]>, judge: &mut impl Judge) -> Result<()> {
+    fn all_windows(mut self, members: Option<&[DocId]>, judge: &mut impl Judge) -> Result<()> {
         let mut ceilings = vec![0_u32; self.query.segment.len().div_ceil(WINDOW) as usize];
         for term in &self.terms {
             ceilings.iter_mut().zip(term.windows).for_each(|(sum, &byte)| *sum += term.step * u32::from(byte));
         }
         self.needs.follow(judge.threshold());
-        for (window, ceiling) in (0..).zip(ceilings) {
-            if ceiling < self.needs.least() {
-                continue;
+        if let Some(mut rest) = members {
+            while let Some(number) = rest.first().map(|first| first / WINDOW) {
+                let here;
+                (here, rest) =
+                    rest.split_at(rest[..rest.len().min(SLOTS)].partition_point(|chunk| chunk / WINDOW == number));
+                if ceilings[number as usize] >= self.needs.least() {
+                    self.window(number, Some(here), judge)?;
+                }
             }
-            let chunks = window * WINDOW..(window + 1) * WINDOW;
-            let here = members.as_mut().map(|members| {
-                let before = |limit: DocId, list: &[DocId]| match list.first() {
-                    Some(&first) if first < limit => list.partition_point(|&chunk| chunk < limit),
-                    _ => 0,
-                };
-                *members = &members[before(chunks.start, members)..];
-                &members[..before(chunks.end, members)]
-            });
-            if here.is_none_or(|here| !here.is_empty()) {
-                self.window(chunks, here, judge)?;
+            return Ok(());
+        }
+        if ceilings.len() >= 4 * STRIPES
+            && self.terms.iter().map(|term| u64::from(term.postings)).sum::<u64>() >= WORTH_SCOUTING
+        {
+            self.scout(&mut ceilings, judge)?;
+        }
+        for (number, ceiling) in (0..).zip(ceilings) {
+            if ceiling >= self.needs.least() {
+                self.window(number, None, judge)?;
             }
         }
         Ok(())
     }
 
-    fn window(&mut self, chunks: Range<DocId>, members: Option<&[DocId]>, judge: &mut impl Judge) -> Result<()> {
-        let (mut remaining, essential_postings) = self.split((chunks.start / WINDOW) as usize);
+    /// Takes the most promising window of each stripe first. That raises the threshold near to its end, so that most
+    /// other windows are skipped.
+    fn scout(&mut self, ceilings: &mut [u32], judge: &mut impl Judge) -> Result<()> {
+        let width = ceilings.len().div_ceil(STRIPES);
+        for (stripe, ceilings) in ceilings.chunks_mut(width).enumerate() {
+            let highest = ceilings.iter().copied().max().filter(|highest| *highest >= self.needs.least());
+            if let Some(best) = highest.and_then(|highest| ceilings.iter().position(|ceiling| *ceiling == highest)) {
+                ceilings[best] = 0;
+                self.window((stripe * width + best) as u32, None, judge)?;
+            }
+        }
+        self.rewind()
+    }
+
+    fn rewind(&mut self) -> Result<()> {
+        for term in &mut self.terms {
+            term.cursor = Cursor::open(self.query.segment, term.source.field, &term.source.info)?;
+        }
+        self.phrases = self.query.phrases.as_ref().map(|phrases| phrases.checker(self.query.segment)).transpose()?;
+        Ok(())
+    }
+
+    fn window(&mut self, number: u32, members: Option<&[DocId]>, judge: &mut impl Judge) -> Result<()> {
+        let (mut remaining, essential_postings) = self.split(number as usize);
+        let chunks = members
+            .map_or(number * WINDOW..(number + 1) * WINDOW, |members| members[0]..members[members.len() - 1] + 1);
+        let postings_here = essential_postings * chunks.len() as u64 / u64::from(self.query.segment.len());
         self.scratch.candidates.clear();
         match members {
             // Few enough to probe for, with no essential term at all.
-            Some(members)
-                if members.len() as u64 * u64::from(self.query.segment.len() / WINDOW) < essential_postings / 2 =>
-            {
+            Some(members) if 2 * members.len() as u64 <= postings_here => {
                 self.terms.iter_mut().for_each(|term| term.essential = false);
                 remaining = self.terms.iter().map(|term| term.bound).sum();
                 self.scratch.candidates.extend(members.iter().map(|&chunk| Candidate { chunk, sum: 0, need: 0 }));
             }
             _ => self.sum_essential(chunks, members, remaining),
+        }
+        if self.scratch.candidates.is_empty() {
+            return Ok(());
         }
         self.weigh(remaining, judge)?;
         self.probe_optional(remaining);
@@ -245,7 +280,7 @@ impl<'a> Walk<'a> {
                 *bits &= *bits - 1;
                 let sum = std::mem::take(&mut sums[slot % SLOTS]);
                 if sum >= least && members.is_none() {
-                    candidates.push(Candidate { chunk: chunks.start + slot as u32, sum, need: 0 });
+                    candidates.push(Candidate { chunk: chunks.start / WINDOW * WINDOW + slot as u32, sum, need: 0 });
                 }
             }
         }
