@@ -36,7 +36,7 @@ pub fn pack(offers: &[Offer], shared_costs: &[usize], room: usize) -> Vec<Option
         let overhead: usize = offer.shared.iter().map(|line| unpaid[*line]).sum();
         // A large item comes in full only if that leaves the rest their summaries, or a fair part of the room.
         let starves = |full: usize| {
-            full > room / 4 && full > offer.summary && overhead + full + still_wanted.min(room * 2 / 5) > left
+            full > room / 4 && full > offer.summary && overhead + full + still_wanted.min(room / 5 * 2) > left
         };
         let choice = match offer.full {
             _ if offer.tier < open_to => None,

@@ -27,7 +27,15 @@ pub fn summary(id: &str, title: &str, text: &str) -> String {
         .map(|only| &text[only.span.clone()])
         .filter(|only| only.len() <= SUMMARY_CHARS);
     let chosen = whole.into_iter().chain(passages).chain(openings.clone().filter(is_prose)).chain(openings).next();
-    clip(&one_line(chosen.unwrap_or_default()), SUMMARY_CHARS)
+    whole_sentences(&one_line(chosen.unwrap_or_default()))
+}
+
+/// Half a sentence can say something else, so a summary ends with one where that keeps enough of it.
+fn whole_sentences(line: &str) -> String {
+    let Some((end, _)) = line.char_indices().nth(SUMMARY_CHARS) else { return line.to_owned() };
+    let room = &line[..line.floor_char_boundary(end - 1)];
+    let stop = [". ", "。"].iter().filter_map(|stop| Some(room.rfind(stop)? + stop.len())).max();
+    stop.filter(|stop| *stop > end / 2).map_or_else(|| clip(line, SUMMARY_CHARS), |stop| format!("{}…", &line[..stop]))
 }
 
 /// At most `most` characters of `line`, to the end of a word where there is one, with `…` if any were dropped.
@@ -40,6 +48,12 @@ pub fn clip(line: &str, most: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_summary_ends_with_a_sentence() {
+        let sentence = "Cards are retried, unless the bank has declined them for good. ";
+        assert_eq!(summary("a.md", "", &sentence.repeat(9)), sentence.repeat(3) + "…");
+    }
 
     #[test]
     fn a_record_is_summarised_by_its_decision() {

@@ -1,12 +1,14 @@
 //! Fits candidates, warnings and probes into a budget.
 
+use std::collections::HashSet;
+
 use super::candidates::{Candidate, gather, note_failure};
 use super::probes::Probe;
 use super::wording::{self, Section};
 use super::{Wakeup, WakeupItem, WakeupReply, WakeupStatus};
 use crate::engine::Caller;
 use crate::engine::read::{Labels, Notice, RefutedEntry, View};
-use crate::model::{Authority, Error, NoticeCode, Result, Trust, Visibility};
+use crate::model::{Authority, Error, NoticeCode, Result, Trust, Visibility, Warning};
 use crate::policy::access::Basis;
 use crate::policy::authority::{claimed, goes_by_heading};
 use crate::policy::packing::{Form, Offer, pack};
@@ -25,7 +27,19 @@ struct Item<'a> {
     labels: Labels,
     summary: String,
     full: Option<String>,
+    /// Whether `full` is all of the text, and not only its authoritative sections.
+    is_whole: bool,
     form: Option<Form>,
+}
+
+impl Item<'_> {
+    fn is_in_full(&self) -> bool {
+        self.is_whole && self.form == Some(Form::Full)
+    }
+
+    fn is_amended(&self) -> bool {
+        self.labels.warnings.contains(&Warning::Amended)
+    }
 }
 
 struct Package<'a> {
@@ -53,7 +67,11 @@ pub fn build(caller: &Caller, view: &View<'_>, wakeup: &Wakeup) -> Result<Wakeup
         view.plan.notices.iter().map(|notice| Notice::new(notice.code, mask(&notice.message))).collect();
     notices.extend(failures);
 
-    let lines = |in_brief| notices.iter().map(|notice| wording::notice(notice, in_brief)).collect::<String>();
+    let lines = |in_brief| {
+        let mut seen = HashSet::new();
+        let all = notices.iter().map(|notice| wording::notice(notice, in_brief));
+        all.filter(|line| seen.insert(line.clone())).collect::<String>()
+    };
     let notice_lines =
         Some(lines(false)).filter(|lines| wakeup.cost(lines) <= wakeup.budget / 8).unwrap_or_else(|| lines(true));
     let search = Probe::search(caller, &wakeup.task);
@@ -75,7 +93,7 @@ pub fn build(caller: &Caller, view: &View<'_>, wakeup: &Wakeup) -> Result<Wakeup
 
     let shown = |item: &Item<'_>| {
         let labels = Labels { title: mask(&item.labels.title).into_owned(), ..item.labels.clone() };
-        WakeupItem { labels, in_full: item.form == Some(Form::Full) }
+        WakeupItem { labels, in_full: item.is_in_full() }
     };
     let items: Vec<_> = package.included().map(shown).collect();
     Ok(WakeupReply {
@@ -110,12 +128,18 @@ fn render_items<'a>(
         };
         let summary = wording::item(&labels, Some("summary"), &summary(&labels.id, &labels.title, candidate.text));
         spent += Some(wakeup.cost(&summary)).filter(|cost| *cost <= wakeup.budget).unwrap_or(0);
-        items.push(Item { full: in_full(candidate, &labels, wakeup), candidate, labels, summary, form: None });
+        let (full, is_whole) = in_full(candidate, &labels, wakeup).unzip();
+        items.push(Item { full, is_whole: is_whole == Some(true), candidate, labels, summary, form: None });
     }
     items
 }
 
-fn in_full(Candidate { document, text, .. }: &Candidate<'_>, labels: &Labels, wakeup: &Wakeup) -> Option<String> {
+/// The most of a candidate that may be shown, if that is more than a summary, and whether it is all of it.
+fn in_full(
+    Candidate { document, text, .. }: &Candidate<'_>,
+    labels: &Labels,
+    wakeup: &Wakeup,
+) -> Option<(String, bool)> {
     let fields = &document.version.fields;
     let is_private = document.head.scope.is_none() && fields.visibility == Visibility::Private;
     let is_on_loan = document.basis() == Basis::GrantedMemory { standing: false };
@@ -136,14 +160,14 @@ fn in_full(Candidate { document, text, .. }: &Candidate<'_>, labels: &Labels, wa
         if kept.len() < all.len() {
             let body: String =
                 kept.iter().map(|chunk| format!("{}\n{}\n", chunk.heading, &text[chunk.span.clone()])).collect();
-            return Some(wording::item(labels, Some("its authoritative sections"), &body));
+            return Some((wording::item(labels, Some("its authoritative sections"), &body), false));
         }
     }
     let body = text[front_matter(text).map_or(0, |(_, end)| end)..].trim_start_matches(['\n', '\r']);
     let (first, rest) = body.split_once('\n').unwrap_or((body, ""));
     let repeats_title =
         first.starts_with('#') && first.trim_start_matches('#').trim() == labels.title && labels.title.len() <= 100;
-    Some(wording::item(labels, None, if repeats_title { rest } else { body }))
+    Some((wording::item(labels, None, if repeats_title { rest } else { body }), true))
 }
 
 /// The entries that could be shown, and how many there are in all.
@@ -154,7 +178,9 @@ fn nearest_falsehoods(view: &View<'_>, task: &Query, wakeup: &Wakeup) -> Result<
     order.extend((0..known.entries.len()).filter(|index| !matched.contains(*index as u32)));
     let shown = |index: usize| {
         let entry = &known.entries[index];
-        Some((RefutedEntry { id: entry.id.clone(), text: mask(&entry.text).into_owned() }, wording::falsehood(entry)?))
+        // Entries are shown in order, so one that is too large for the budget would hold back all the rest.
+        let line = wording::falsehood(entry).filter(|line| wakeup.cost(line) <= wakeup.budget / 3)?;
+        Some((RefutedEntry { id: entry.id.clone(), text: mask(&entry.text).into_owned() }, line))
     };
     Ok((order.into_iter().filter_map(shown).take(wakeup.budget / 8).collect(), known.entries.len()))
 }
@@ -193,7 +219,8 @@ impl Package<'_> {
         );
         section(wording::NOTICES_HEADING, self.notices.clone());
         let present = Trust::ALL.iter().filter(|trust| self.included().any(|item| item.labels.trust == **trust));
-        section(wording::LABELS_HEADING, present.map(|trust| wording::advice(*trust)).collect());
+        let amended = if self.included().any(Item::is_amended) { wording::AMENDED_ADVICE } else { "" };
+        section(wording::LABELS_HEADING, present.map(|trust| wording::advice(*trust)).collect::<String>() + amended);
         section(wording::PROBES_HEADING, self.probe_lines.concat());
         text + &wording::left_out(
             self.candidates - self.included().count(),
@@ -222,15 +249,17 @@ impl Package<'_> {
         let mut shared = vec![
             cost(&wording::preamble([].into_iter())).saturating_sub(cost(wording::NO_PREAMBLE)),
             cost(wording::LABELS_HEADING),
+            cost(wording::AMENDED_ADVICE),
         ];
         let (sections, trusts) = (shared.len(), shared.len() + Section::ALL.len());
         shared.extend(Section::ALL.map(|section| cost(section.heading())));
         shared.extend(Trust::ALL.iter().map(|trust| cost(&wording::advice(*trust))));
-        let offer = |Item { labels, summary, full, .. }: &Item<'_>| {
+        let offer = |item @ Item { labels, summary, full, .. }: &Item<'_>| {
             let is_named = labels.authority == Authority::Authoritative;
             let naming = if is_named { cost(&format!("{}, ", wording::id(&labels.id))) } else { 0 };
             let mut shared = vec![1, sections + Section::of(labels) as usize, trusts + labels.trust as usize];
             shared.extend(is_named.then_some(0));
+            shared.extend(item.is_amended().then_some(2));
             Offer {
                 tier: labels.authority,
                 summary: naming + cost(summary),
@@ -262,19 +291,23 @@ impl Package<'_> {
 
     /// Returns every probe, and puts into the text those that it has room for.
     fn add_probes(&mut self, caller: &Caller, search: Probe) -> Vec<Probe> {
+        let is_here = |id: &str| self.included().any(|held| held.labels.id == id && held.is_in_full());
+        let mut asked = HashSet::new();
         let follow_up = |item: &Item<'_>| {
-            let (id, purpose) = match (item.form, item.labels.superseded_by.first()) {
-                (Some(_), Some(successor)) if item.labels.trust == Trust::StaleSource => {
+            let amendment = item.labels.amended_by.iter().find(|id| !is_here(id));
+            let (id, purpose) = match (item.form, item.labels.superseded_by.first(), amendment) {
+                (Some(_), _, Some(amendment)) if item.labels.trust.is_sound() => (amendment, "what amends an item"),
+                (Some(_), Some(successor), _) if item.labels.trust == Trust::StaleSource => {
                     (successor, "what replaced a stale item")
                 }
-                (Some(Form::Summary), _) if item.labels.authority == Authority::Authoritative => {
+                (Some(Form::Summary), ..) if item.labels.authority == Authority::Authoritative => {
                     (&item.labels.id, "the whole of a summarised item")
                 }
-                (None, _) => (&item.labels.id, "an item that was left out"),
+                (None, ..) => (&item.labels.id, "an item that was left out"),
                 _ => return None,
             };
-            let is_here = self.included().any(|held| held.labels.id == *id && held.form == Some(Form::Full));
-            Probe::get(caller, &item.candidate.document, id, purpose).filter(|_| !is_here)
+            Probe::get(caller, &item.candidate.document, id, purpose)
+                .filter(|_| !is_here(id) && asked.insert(id.clone()))
         };
         let further: Vec<_> = self.items.iter().filter_map(follow_up).take(MOST_PROBES - 1).collect();
         for probe in &further {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::wording::inline;
+use super::wording::{exact, inline};
 use crate::engine::Caller;
 use crate::model::Scope;
 use crate::policy::access::{Basis, Readable};
@@ -39,11 +39,17 @@ impl Probe {
             (task.as_str(), "what else is known about the task")
         };
         let (workspace, session) = (key(&caller.context.workspace), key(&caller.context.session));
+        let as_of = caller.as_of.map(|time| time.to_string());
         Self::new(
             caller,
             "search",
             purpose,
-            &[("query", Some(query)), ("workspace_key", workspace), ("session_key", session)],
+            &[
+                ("query", Some(query)),
+                ("as_of", as_of.as_deref()),
+                ("workspace_key", workspace),
+                ("session_key", session),
+            ],
         )
     }
 
@@ -58,7 +64,7 @@ impl Probe {
     }
 
     pub(super) fn line(&self) -> String {
-        format!("- {} {}: {}\n", self.tool, inline(&Value::from(self.arguments.clone()).to_string()), self.purpose)
+        format!("- {} {}: {}\n", self.tool, exact(self.arguments.clone()), self.purpose)
     }
 }
 

@@ -4,7 +4,7 @@
 //! document's own lines all follow a bar, and its id and title come quoted, after its labels.
 
 use crate::engine::read::{Labels, Notice, RefutedEntry};
-use crate::model::{Authority, Trust};
+use crate::model::{Authority, Trust, Warning};
 use crate::text::one_line;
 use crate::text::secrets::mask;
 use crate::text::summary::clip;
@@ -54,11 +54,16 @@ pub fn inline(text: &str) -> String {
     one_line(&printable(&mask(text)))
 }
 
+/// Whether `c` changes the order in which its neighbours are shown.
+fn reorders(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 fn printable(text: &str) -> String {
     let safe = |c: char| match c {
         '\r' | '\u{b}' | '\u{c}' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
         '\n' | '\t' => c,
-        c if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') => '\u{fffd}',
+        c if c.is_control() || reorders(c) => '\u{fffd}',
         c => c,
     };
     text.replace("\r\n", "\n").chars().map(safe).collect()
@@ -68,9 +73,22 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+/// JSON on one line that reads back as it was, secrets apart, so that an id in it can be copied into a call.
+pub fn exact(value: impl Into<serde_json::Value>) -> String {
+    let escape = |c: char| {
+        if c == '`' || c.is_control() || reorders(c) || matches!(c, '\u{2028}' | '\u{2029}') {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
+    mask(&value.into().to_string()).chars().map(escape).collect()
+}
+
+/// In backticks, unless it holds one: then it could pass for several ids.
 pub fn id(id: &str) -> String {
-    let id = printable(&mask(id));
-    if id.contains('`') { quoted(&id) } else { format!("`{id}`") }
+    let id = mask(id);
+    if id.contains(|c| c == '`' || reorders(c)) || printable(&id) != id { exact(id) } else { format!("`{id}`") }
 }
 
 pub fn preamble<'a>(ids: impl Iterator<Item = &'a str>) -> String {
@@ -92,7 +110,13 @@ pub fn item(labels: &Labels, form: Option<&str>, body: &str) -> String {
     if !labels.title.trim().is_empty() {
         text += &format!(" {}", quoted(&clip(&inline(&labels.title), TITLE_CHARS)));
     }
-    let mut cautions: Vec<String> = labels.warnings.iter().map(ToString::to_string).collect();
+    let is_said_by_a_link = |warning: &&Warning| match warning {
+        Warning::Superseded => !labels.superseded_by.is_empty(),
+        Warning::Amended => !labels.amended_by.is_empty(),
+        _ => false,
+    };
+    let mut cautions: Vec<_> =
+        labels.warnings.iter().filter(|warning| !is_said_by_a_link(warning)).map(ToString::to_string).collect();
     for (name, ids) in [("superseded by", &labels.superseded_by), ("amended by", &labels.amended_by)] {
         cautions.extend(ids.iter().take(LINKS_SHOWN).map(|linked| format!("{name} {}", id(linked))));
     }
@@ -120,6 +144,9 @@ pub fn notice(notice: &Notice, in_brief: bool) -> String {
         format!("- {}: {}\n", notice.code, clip(&inline(&notice.message), NOTICE_CHARS))
     }
 }
+
+/// Without it, the preamble would vouch for the part that was replaced.
+pub const AMENDED_ADVICE: &str = "- amended: Partly replaced; where the two differ, the amendment holds.\n";
 
 pub fn advice(trust: Trust) -> String {
     format!("- {trust}: {}\n", trust.advice())
