@@ -225,7 +225,11 @@ fn hooks(text: &str, launch: &Launch, events: &[HookEvent]) -> Result<String> {
                 .flatten()
                 .filter_map(|hook| hook.get_mut("command"));
             let marker = format!(" wakeup --hook {event}");
-            match commands.into_iter().find(|held| held.as_str().is_some_and(|held| held.contains(&marker))) {
+            // Another program's hook may take the same words.
+            let is_ours = |held: &str| {
+                held.split_once(&marker).is_some_and(|(start, _)| start.contains(NAME) || command.starts_with(start))
+            };
+            match commands.into_iter().find(|held| held.as_str().is_some_and(is_ours)) {
                 // What the user has added after it, such as a budget, stays.
                 Some(ours) => {
                     *ours = json!(

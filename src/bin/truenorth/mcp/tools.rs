@@ -236,8 +236,14 @@ fn support(Call { caller, arguments, .. }: &Call) -> Result<Answer> {
     match caller.audit(&id) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             let mut support = caller.support(&id)?;
-            support.text = excerpt(&support.text, None, 0)?.0;
-            answer(&support, render::review::support)
+            let (text, range) = excerpt(&support.text, None, 0)?;
+            support.text = text;
+            let (mut structured, mut shown) = answer(&support, render::review::support)?;
+            if let Some(next) = range.next {
+                shown += &format!("Its text goes on. The next part is get with {}.\n", json!(next));
+                structured["next"] = json!(next);
+            }
+            Ok((structured, shown))
         }
         audit => answer(&audit?, render::health::audit),
     }
