@@ -18,13 +18,14 @@ use super::{CLASSES, Judge, Pass, UNJUDGED, WINDOW};
 use crate::model::Result;
 
 const SLOTS: usize = WINDOW as usize;
+const SLACK: u32 = 8;
 const STRIPES: usize = 16;
 /// With fewer postings than this, walking them twice costs more than it spares.
 const WORTH_SCOUTING: u64 = 1000;
 
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     let mut needs = Needs::new(pass.weights, scorer.unit);
-    let mut scratch = Scratch { sums: [0; SLOTS], touched: [0; SLOTS / 64], candidates: Vec::new() };
+    let mut scratch = Scratch { sums: [0; SLOTS], passing: [0; SLOTS / 64], candidates: Vec::new() };
     for query in &scorer.segments {
         let mask = pass.masks.of(scorer.snapshot, query.segment);
         let within = pass.within.map(|documents| mask.within(query.segment, documents)).transpose()?;
@@ -81,7 +82,8 @@ struct Candidate {
 
 struct Scratch {
     sums: [u32; SLOTS],
-    touched: [u64; SLOTS / 64],
+    /// A bit for each sum that is high enough to go on with.
+    passing: [u64; SLOTS / 64],
     candidates: Vec<Candidate>,
 }
 
@@ -234,11 +236,12 @@ impl<'a> Walk<'a> {
 
     /// Marks the essential terms. Returns what the others could give, and the essential terms' postings in the segment.
     fn split(&mut self, window: usize) -> (u32, u64) {
-        let (mut optional, mut postings) = (0, 0);
+        // Optional terms that could all but reach the threshold would make a candidate of every essential posting.
+        let (mut optional, mut postings, room) = (0, 0, self.needs.least() - self.needs.least() / SLACK);
         for &index in &self.optional_first {
             let term = &mut self.terms[index];
             term.bound = term.step * u32::from(term.windows[window]);
-            term.essential = optional + term.bound >= self.needs.least();
+            term.essential = optional + term.bound >= room;
             if term.essential {
                 postings += u64::from(term.postings);
             } else {
@@ -249,41 +252,43 @@ impl<'a> Walk<'a> {
     }
 
     fn sum_essential(&mut self, chunks: Range<DocId>, members: Option<&[DocId]>, remaining: u32) {
-        let Scratch { sums, touched, candidates } = &mut *self.scratch;
+        let Scratch { sums, passing, candidates } = &mut *self.scratch;
         let least = self.needs.least() - remaining;
         let alone = members.is_none() && self.terms.iter().filter(|term| term.essential).count() == 1;
         for term in self.terms.iter_mut().filter(|term| term.essential) {
-            let Term { cursor, weight, norms, saturation, .. } = term;
-            let share =
-                |chunk: DocId, frequency| contribution(*weight, saturation.of(frequency, norms[chunk as usize]));
+            let (weight, norms, saturation) = (term.weight, term.norms, term.saturation);
+            let share = |chunk: DocId, frequency| contribution(weight, saturation.of(frequency, norms[chunk as usize]));
             if alone {
-                return cursor.drain(chunks.clone(), |chunk, frequency| {
+                return term.cursor.drain(chunks.clone(), |chunk, frequency| {
                     let sum = share(chunk, frequency);
                     if sum >= least {
                         candidates.push(Candidate { chunk, sum, need: 0 });
                     }
                 });
             }
-            cursor.drain(chunks.clone(), |chunk, frequency| {
+            term.cursor.drain(chunks.clone(), |chunk, frequency| {
                 let slot = chunk as usize % SLOTS;
                 sums[slot] += share(chunk, frequency);
-                touched[slot / 64] |= 1 << (slot % 64);
+                passing[slot / 64] |= u64::from(sums[slot] >= least) << (slot % 64);
             });
         }
-        if let Some(members) = members {
-            let summed = members.iter().map(|&chunk| Candidate { chunk, sum: sums[chunk as usize % SLOTS], need: 0 });
-            candidates.extend(summed.filter(|candidate| candidate.sum >= least));
-        }
-        for (word, bits) in touched.iter_mut().enumerate() {
-            while *bits != 0 {
-                let slot = word * 64 + bits.trailing_zeros() as usize;
-                *bits &= *bits - 1;
-                let sum = std::mem::take(&mut sums[slot % SLOTS]);
-                if sum >= least && members.is_none() {
-                    candidates.push(Candidate { chunk: chunks.start / WINDOW * WINDOW + slot as u32, sum, need: 0 });
+        let candidate = |chunk: DocId| Candidate { chunk, sum: sums[chunk as usize % SLOTS], need: 0 };
+        match members {
+            Some(members) => {
+                candidates.extend(members.iter().copied().map(candidate).filter(|found| found.sum >= least))
+            }
+            None => {
+                for (word, mut bits) in (0..).zip(*passing) {
+                    while bits != 0 {
+                        candidates.push(candidate(chunks.start + word * 64 + bits.trailing_zeros()));
+                        bits &= bits - 1;
+                    }
                 }
             }
         }
+        let first = chunks.start as usize % SLOTS;
+        sums[first..first + chunks.len()].fill(0);
+        passing.fill(0);
     }
 
     /// Gives each candidate the need of its own class: access, restriction, exclusion and weight in one look-up.
