@@ -25,6 +25,8 @@ pub struct Comparison {
     pub headed_by_query: f32,
     /// How much of what the rival matches it lacks, from 0 to 1.
     pub lacking: f32,
+    /// Whether the rival is only a few sentences long.
+    pub is_note: bool,
 }
 
 /// The relevance below which a declared hit passes none of `rivals`.
@@ -37,14 +39,18 @@ pub fn is_within_reach(share: f32) -> bool {
     share >= LEAST_SHARE
 }
 
-/// Whether to read a rival's text at all. A hit that is far behind it, and also holds little of the query
+/// Whether to read the text of any rival but the first. A hit that is far behind it, and also holds little of the query
 /// (`covered`, from 0 to 1), is on another topic.
 pub fn is_worth_comparing(share: f32, covered: f32) -> bool {
     share + covered >= 1.2 || share >= 0.8
 }
 
 pub fn is_same_topic(comparison: &Comparison) -> bool {
-    let Comparison { share, likeness, names_rival, headed_by_query, lacking } = *comparison;
+    let Comparison { share, likeness, names_rival, headed_by_query, lacking, is_note } = *comparison;
+    // A note has too few words to be about a neighbouring topic, so a fair likeness is enough.
+    if is_note && likeness >= 0.3 {
+        return true;
+    }
     let named = if names_rival { 0.3 } else { 0.0 };
     likeness + named + 0.4 * (share.min(1.0) - 0.5) + 0.15 * headed_by_query - 0.6 * lacking >= 0.53
 }
