@@ -1,12 +1,12 @@
 //! A sentence as clauses of comparable parts.
 
 use super::lexicon::{self, Class};
+use super::reader::read;
 use super::values::Value;
-use crate::text::analyzer::term;
+use super::words::{PAUSE, Words};
 
 /// A longer run of words is no sentence that the rules could be sure about.
 const MOST_WORDS: usize = 120;
-const BREAK: &str = ",";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Atom {
@@ -16,24 +16,45 @@ pub enum Atom {
     Value(Value),
 }
 
-/// What comes just before a part.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What comes just before a part, from the closest tie to the loosest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lead {
     /// Another part, so that the two may be one name.
+    #[default]
     Adjacent,
+    /// A comma or "and".
+    List,
     Verb,
     Joint,
     Preposition,
+    /// A pronoun, after which the words may be about something else.
+    Relative,
 }
 
 #[derive(Debug, Clone)]
 pub struct Part {
     pub atom: Atom,
     pub lead: Lead,
+    /// The preposition of the phrase that it is in, or nothing.
+    pub phrase: &'static str,
     /// Whether it was written as its opposite: `disabled` is `enabled`, inverted.
     pub inverted: bool,
-    /// The direction that its preposition gives it, if that is `to` or `from`.
-    pub toward: Option<bool>,
+    pub is_participle: bool,
+    /// Whether it is a value that counts or describes the word after it.
+    pub is_attribute: bool,
+}
+
+impl Part {
+    pub fn word(&self) -> Option<&str> {
+        match &self.atom {
+            Atom::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    pub fn is_value(&self) -> bool {
+        matches!(self.atom, Atom::Value(_))
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -41,185 +62,127 @@ pub struct Clause {
     pub parts: Vec<Part>,
     /// How many parts come before each negation.
     pub negations: Vec<usize>,
-    /// How many parts come before the first auxiliary.
+    /// How many parts come before the verb, if that can be told.
     pub subject_length: Option<usize>,
+    /// Whether its subject is a name of several capitalised words.
+    pub is_named: bool,
+    pub has_auxiliary: bool,
     pub tense: Option<Class>,
+    /// Whether all of it is conditional, reported, or about something named elsewhere.
     pub hedged: bool,
-    /// Whether it names an agent with `by`, which turns its order round.
-    pub passive: bool,
-}
-
-/// The words of `sentence` in lower case, without asides in brackets, and with [`BREAK`] for each pause.
-fn words(sentence: &str) -> Vec<String> {
-    let lower = sentence
-        .to_lowercase()
-        .replace('’', "'")
-        .replace("can't", "cannot")
-        .replace("won't", "will not")
-        .replace("n't", " not");
-    let (mut words, mut depth) = (Vec::new(), 0_usize);
-    for written in lower.replace("cannot", "can not").split_whitespace() {
-        depth += written.matches('(').count();
-        let word =
-            written.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '%' | '$' | '€' | '£' | '+' | '#'));
-        let word = word.strip_suffix("'s").unwrap_or(word);
-        if depth > 0 {
-            // An aside can still withdraw the claim.
-            words.extend((lexicon::class(word) == Some(Class::Hedge)).then(|| word.to_owned()));
-        } else if matches!(word, "twice" | "thrice") {
-            words.extend([if word == "twice" { "2" } else { "3" }, "times"].map(str::to_owned));
-        } else if word.contains('-')
-            && word.split('-').filter(|piece| piece.bytes().all(|b| b.is_ascii_digit())).count() < 2
-        {
-            words.extend(word.split('-').filter(|piece| !piece.is_empty()).map(str::to_owned));
-        } else if !word.is_empty() {
-            let is_negative = written.starts_with('-') && word.starts_with(|c: char| c.is_ascii_digit());
-            words.push(if is_negative { format!("minus{word}") } else { word.to_owned() });
-        }
-        depth = depth.saturating_sub(written.matches(')').count());
-        match written.trim_end_matches(['"', '”', '\'']).chars().last().filter(|_| depth == 0) {
-            Some(';') => words.push(";".to_owned()),
-            Some(':' | '=') => words.push("is".to_owned()),
-            Some(',' | '—' | '–') => words.push(BREAK.to_owned()),
-            _ => {}
-        }
-    }
-    words
-}
-
-/// The clauses of one sentence. One with no subject of its own takes the first clause's.
-pub fn clauses(sentence: &str) -> Vec<Clause> {
-    let words = words(sentence);
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    if words.len() > MOST_WORDS {
-        return Vec::new();
-    }
-    let (mut found, mut start) = (Vec::<Clause>::new(), 0);
-    for end in 1..=words.len() {
-        let opens_clause = |at: usize| {
-            matches!(words.get(at), Some(&("the" | "we" | "our" | "it" | "they" | "all" | "each" | "every")))
-        };
-        let is_cut = match words.get(end).copied() {
-            None | Some(";" | "but" | "because" | "although" | "whereas" | "while") => true,
-            Some("and" | "so" | "which" | "not") if words[end - 1] == BREAK => true,
-            Some("and") => {
-                end >= start + 3 && (opens_clause(end + 1) || words.get(end + 1).is_some_and(|next| is_auxiliary(next)))
-            }
-            _ => false,
-        };
-        if !is_cut {
-            continue;
-        }
-        let mut clause = read(&words[start..end]);
-        if let Some(first) = found.first() {
-            let stands_alone = words[start] == ";"
-                || opens_clause(start + 1)
-                || clause.subject_length.is_some_and(|length| length > 0);
-            let is_about_it =
-                matches!(words.get(start + 1), Some(&("it" | "they"))) || (!stands_alone && words[start] != "which");
-            // A condition in the first clause may govern them all.
-            clause.hedged = (clause.hedged && !is_about_it)
-                || first.hedged
-                || matches!(words[start], "which" | "not")
-                || is_hedged(&words[start..end]);
-            if is_about_it {
-                clause.take_subject(first);
-            }
-        }
-        found.extend(Some(clause).filter(|clause| !clause.parts.is_empty()));
-        start = end;
-    }
-    found
-}
-
-fn is_auxiliary(word: &str) -> bool {
-    matches!(lexicon::class(word), Some(Class::Auxiliary | Class::Past | Class::Future))
-}
-
-fn is_hedged(words: &[&str]) -> bool {
-    words.iter().any(|word| lexicon::class(word) == Some(Class::Hedge))
+    /// How many parts come before the first word, such as "about" or "often", that makes the rest vague.
+    pub vague_from: Option<usize>,
+    /// The bracketed words of its sentence.
+    pub aside: Vec<String>,
 }
 
 impl Clause {
-    fn take_subject(&mut self, first: &Self) {
-        let length = first.subject_length.or(first.negations.first().copied()).unwrap_or(2).min(first.parts.len());
-        if let Some(opening) = self.parts.first_mut() {
-            opening.lead = Lead::Verb;
-        }
-        self.parts.splice(..0, first.parts[..length].iter().cloned());
-        self.negations.iter_mut().for_each(|before| *before += length);
-        self.subject_length = Some(length);
-    }
-
     /// Whether the first `length` parts, taken together, are denied.
     pub fn is_negative(&self, length: usize) -> bool {
         let inversions = self.parts[..length].iter().filter(|part| part.inverted).count();
         (self.negations.iter().filter(|before| **before < length).count() + inversions) % 2 == 1
     }
+
+    /// Whether the first `length` parts are plainly asserted or denied.
+    pub fn is_sure(&self, length: usize) -> bool {
+        !self.hedged && self.vague_from.is_none_or(|from| from > length)
+    }
+
+    fn take_subject(&mut self, first: &Self) {
+        let Some(length) = first.subject_length else {
+            self.hedged = true;
+            return;
+        };
+        if let Some(opening) = self.parts.first_mut() {
+            opening.lead = Lead::Verb;
+        }
+        self.parts.splice(..0, first.parts[..length].iter().cloned());
+        self.negations.iter_mut().chain(&mut self.vague_from).for_each(|before| *before += length);
+        (self.subject_length, self.is_named) = (Some(length), first.is_named);
+        self.hedged |= !first.is_sure(length);
+    }
 }
 
-fn read(words: &[&str]) -> Clause {
-    let (mut clause, mut lead, mut toward, mut at) = (Clause::default(), Lead::Adjacent, None, 0);
-    while let Some(&word) = words.get(at) {
-        let next = words.get(at + 1).copied();
-        let is_last = next.is_none_or(|next| {
-            next == BREAK
-                || lexicon::class(next).is_some_and(|class| matches!(class, Class::Joint | Class::Preposition))
-        });
-        let (mut atom, mut inverted, mut used) = (None, false, 1);
-        match (Value::read(&words[at..]), lexicon::class(word)) {
-            (Some((value, length)), _) => {
-                // "Every hour" and "every 2 hours" both keep their "every" as a filler.
-                (atom, used) = (Some(Atom::Value(value)), length);
-            }
-            _ if word == "once" && (is_last || matches!(next, Some("a" | "an"))) && at > 0 => {
-                clause.parts.push(Part { atom: Atom::Value(Value::Count(1.0)), lead, inverted, toward: None });
-                (atom, lead) = (Some(Atom::Word(term("times"))), Lead::Adjacent);
-            }
-            _ if word == "on" && is_last => atom = Some(Atom::Word(term(word))),
-            _ if matches!(word, BREAK | ";") => lead = lead.max(Lead::Joint),
-            _ if word == "used" && next == Some("to") => clause.hedged = true,
-            (_, Some(Class::Filler)) if word != "longer" || (at > 0 && words[at - 1] == "no") => {}
-            (_, Some(class @ (Class::Auxiliary | Class::Past | Class::Future))) => {
-                clause.subject_length.get_or_insert(clause.parts.len());
-                clause.tense = clause.tense.or(Some(class).filter(|class| *class != Class::Auxiliary));
-                lead = lead.max(Lead::Verb);
-            }
-            (_, Some(Class::Negation)) => {
-                clause.hedged |= matches!(next, Some("all" | "every" | "always" | "only" | "just" | "true"));
-                clause.negations.push(clause.parts.len());
-                lead = lead.max(Lead::Verb);
-            }
-            (_, Some(Class::Joint)) => {
-                clause.passive |= word == "by";
-                (lead, toward) = (lead.max(Lead::Joint), Some(word == "to").filter(|_| matches!(word, "to" | "from")));
-            }
-            (_, Some(Class::Preposition)) => {
-                let bounds = matches!(word, "under" | "over" | "within") && Value::read(&words[at + 1..]).is_some();
-                atom = (bounds || word == "outside").then(|| Atom::Qualifier(term(word)));
-                lead = Lead::Preposition;
-            }
-            (_, Some(Class::Qualifier)) => atom = Some(Atom::Qualifier(term(word))),
-            (_, Some(Class::Hedge)) => {
-                clause.hedged = true;
-                atom = Some(Atom::Qualifier(term(word)));
-            }
-            (_, Some(Class::Pronoun)) if clause.parts.is_empty() => clause.hedged |= word != "there",
-            (_, Some(Class::Pronoun)) => lead = Lead::Preposition,
-            _ => {
-                let (sense, is_opposite) = lexicon::sense(term(word));
-                (atom, inverted) = (Some(Atom::Word(sense)), is_opposite);
-            }
+/// The clauses of one sentence. One with no subject of its own takes the first clause's.
+pub fn clauses(sentence: &str) -> Vec<Clause> {
+    let Words { main, aside, aside_at, name_length } = Words::of(sentence);
+    if main.len() + aside.len() > MOST_WORDS {
+        return Vec::new();
+    }
+    let words: Vec<&str> = main.iter().map(String::as_str).collect();
+    let is_withdrawn = aside.iter().any(|word| lexicon::class(word) == Some(Class::Hedge));
+    let (mut found, mut start) = (Vec::<Clause>::new(), 0);
+    for end in 1..=words.len() {
+        if !ends_clause(&words[start..end], &words[end..]) {
+            continue;
         }
-        if let Some(atom) = atom {
-            clause.parts.push(Part {
-                atom,
-                lead: std::mem::replace(&mut lead, Lead::Adjacent),
-                inverted,
-                toward: toward.take(),
-            });
+        let mut clause = match found.first() {
+            Some(first) => read_later(&words[start..end], first),
+            None => read(&words[start..end]),
+        };
+        clause.hedged |= is_withdrawn;
+        clause.is_named |=
+            start == 0 && clause.subject_length.is_some_and(|length| (2..=name_length).contains(&length));
+        clause.aside.clone_from(&aside);
+        found.extend(Some(clause).filter(|clause| !clause.parts.is_empty()));
+        start = end;
+    }
+    let follows_subject = words.get(aside_at).is_some_and(|next| lexicon::is_auxiliary(next));
+    let remark = found.first().filter(|_| follows_subject && !is_withdrawn).and_then(|first| remark(&aside, first));
+    found.extend(remark);
+    found
+}
+
+/// "The ledger (launched in 2021) is ..." also says when the ledger was launched.
+fn remark(aside: &[String], first: &Clause) -> Option<Clause> {
+    let verb = aside.iter().find(|word| lexicon::is_participle(word))?;
+    let words: Vec<&str> = aside.iter().map(String::as_str).skip_while(|word| word != verb).collect();
+    let is_date = |at: &usize| Value::read(&words[*at..]).is_some_and(|(value, _)| value.may_be_date());
+    let date = (1..words.len()).find(is_date)?;
+    // Another verb before the date may be the one that it belongs to.
+    if words[1..date].iter().any(|word| lexicon::is_participle(word)) {
+        return None;
+    }
+    let mut clause = read(&[&["was", verb, "in"], &words[date..]].concat());
+    clause.take_subject(first);
+    Some(clause)
+}
+
+/// Whether `words` only say what kind of thing the subject is, so that "that" or "who" after them means the subject.
+fn is_definition(words: &[&str]) -> bool {
+    let is_plain = |word: &&str| matches!(lexicon::class(word), None | Some(Class::Filler));
+    let copula = words.windows(2).position(|pair| matches!(pair, ["is" | "was", "a" | "an"]));
+    copula.is_some_and(|at| words[at + 1..].iter().all(is_plain))
+}
+
+fn opens_subject(word: &str) -> bool {
+    matches!(word, "the" | "we" | "our" | "it" | "they" | "all" | "each" | "every")
+}
+
+fn ends_clause(so_far: &[&str], rest: &[&str]) -> bool {
+    match rest {
+        [] | [";" | "but" | "because" | "although" | "whereas" | "while", ..] => true,
+        ["and" | "so" | "which" | "not", ..] if so_far.last() == Some(&PAUSE) => true,
+        ["that" | "who", next, ..] => is_definition(so_far) && !opens_subject(next),
+        ["and", next, ..] => {
+            so_far.len() >= 3 && (opens_subject(next) || lexicon::is_auxiliary(next) || lexicon::is_verb(next))
         }
-        at += used;
+        _ => false,
+    }
+}
+
+/// A clause after the first, with the word that joins it on.
+fn read_later(words: &[&str], first: &Clause) -> Clause {
+    let (joint, rest) = (words[0], &words[1..]);
+    let is_about_it = matches!(rest.first(), Some(&("it" | "they")));
+    let mut clause = read(&rest[usize::from(is_about_it)..]);
+    // A condition in the first clause may govern them all.
+    clause.hedged |= first.hedged || matches!(joint, "which" | "not");
+    let has_subject = joint == ";"
+        || rest.first().is_some_and(|word| opens_subject(word))
+        || clause.subject_length.is_some_and(|length| length > 0);
+    if is_about_it || !has_subject {
+        clause.take_subject(first);
     }
     clause
 }

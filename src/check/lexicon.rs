@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::text::analyzer::term;
 
@@ -21,38 +21,44 @@ pub enum Class {
     Preposition,
     /// Bounds or orders what follows, so both sides must have it.
     Qualifier,
-    /// Makes the whole clause conditional, uncertain, partial or reported.
+    /// Makes the whole clause conditional, uncertain or reported.
     Hedge,
+    /// Makes what follows it inexact or partial.
+    Vague,
+    /// Opens a clause about the word before it.
+    Relative,
     /// Stands for something said elsewhere.
     Pronoun,
 }
 
-const CLASSES: [(Class, &str); 10] = [
+const CLASSES: [(Class, &str); 12] = [
     (
         Class::Filler,
-        "a an the its their our my your his her all each every any always now currently still also exactly just automatically actually really itself total longer ever",
+        "a an the its their our my your his her all each every any always now currently still also exactly just automatically actually really itself total ever then",
     ),
-    (Class::Auxiliary, "is are am be been being has have do does must shall should gets get"),
+    (Class::Auxiliary, "is are am be been being has have do does must shall should can gets get"),
     (Class::Past, "was were had did"),
     (Class::Future, "will"),
-    (Class::Negation, "not no never cannot nor neither"),
-    (Class::Joint, "and with using by as to of from via then so because but into plus including"),
+    (Class::Negation, "not no never nor neither"),
+    (Class::Joint, "with using by as to of from via so because but into plus including"),
     (
         Class::Preposition,
-        "in on at for during per under over within across outside inside between among against through where",
+        "in on at for during per under over within across outside inside between among against through",
     ),
     (
         Class::Qualifier,
-        "before after until since least most more less fewer up above below without only first last next other another",
+        "before after until since least most more less fewer up above below without only first last next other another former",
     ),
     (
         Class::Hedge,
         "if unless when whenever whether except or may might could would maybe perhaps possibly probably sometimes usually often \
-         rarely seldom typically normally generally mostly some many few about around approximately roughly nearly almost \
-         previously formerly originally initially once myth false untrue wrong believe believed think thought suppose \
-         assume assumed claim claimed said says say rumour rumor proposed propose consider considered suggested yet necessarily",
+         rarely seldom typically normally generally previously formerly originally initially once myth false untrue wrong \
+         believe believed think thought suppose assume assumed claim claimed said says say rumour rumor proposed propose \
+         consider considered suggested yet necessarily",
     ),
-    (Class::Pronoun, "it they he she this these those that there"),
+    (Class::Vague, "mostly some many few about around approximately roughly nearly almost partly"),
+    (Class::Relative, "that which who whose where"),
+    (Class::Pronoun, "it they he she this these those there"),
 ];
 
 /// Each row holds words of one meaning, and then their opposites.
@@ -102,6 +108,17 @@ const NUMBERED: &str = "node server host shard replica worker step phase stage t
                         section chapter page table figure ticket season episode part type class group team adr rfc pep";
 const INCLUSIVE: &str = "support accept include offer handle work test compatible affect mention list cover";
 
+/// Verbs that are seldom nouns, and so show where a subject ends.
+const VERBS: &str = "expire expires live lives retry contain contains require requires need needs allow allows send sends keep keeps \
+                     hold holds take takes listen listens accept accepts validate validates write writes uses runs";
+/// Among the opposites and contraries, those that may stand before a noun without describing it.
+const VERBS_WITH_OPPOSITES: &str = "allow accept include enable require support increase decrease reduce raise";
+/// What happens to a thing only once, so that it has one date.
+const SINGLE_EVENTS: &str = "launch release publish found establish create form start begin began end finish complete expire due retire \
+                             deprecate sign adopt approve introduce discover invent born die premiere deadline schedule built";
+const ADVERBS: &str = "daily nightly weekly hourly locally anywhere everywhere today";
+const IRREGULAR_PARTICIPLES: &str = "written built made known kept held sent given taken chosen shown born sold";
+
 static CLASS_OF: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
     CLASSES.iter().flat_map(|(class, words)| words.split_whitespace().map(|word| (word, *class))).collect()
 });
@@ -115,8 +132,42 @@ static SENSE_OF: LazyLock<FxHashMap<String, (String, bool)>> = LazyLock::new(|| 
     OPPOSITES.iter().flat_map(row).collect()
 });
 
+pub fn listed(word: &str) -> Option<(&'static str, Class)> {
+    CLASS_OF.get_key_value(word).map(|(word, class)| (*word, *class))
+}
+
 pub fn class(word: &str) -> Option<Class> {
     CLASS_OF.get(word).copied()
+}
+
+pub fn is_auxiliary(word: &str) -> bool {
+    matches!(class(word), Some(Class::Auxiliary | Class::Past | Class::Future))
+}
+
+pub fn is_verb(word: &str) -> bool {
+    VERBS.split_whitespace().any(|verb| verb == word)
+}
+
+pub fn is_participle(word: &str) -> bool {
+    (word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed"))
+        || IRREGULAR_PARTICIPLES.split(' ').any(|known| known == word)
+}
+
+/// Whether `word`, before "to", says that what follows does not happen.
+pub fn denies_what_follows(word: &str) -> bool {
+    matches!(word, "refuse" | "refuses" | "refused" | "declined" | "fail" | "fails" | "failed")
+}
+
+/// The unit of time that an adverb of frequency names.
+pub fn period(word: &str) -> Option<&'static str> {
+    match word {
+        "hourly" => Some("hour"),
+        "daily" | "nightly" => Some("day"),
+        "weekly" => Some("week"),
+        "monthly" => Some("month"),
+        "yearly" | "annually" => Some("year"),
+        _ => None,
+    }
 }
 
 /// The term that stands for `stem`'s meaning, and whether `stem` is its opposite.
@@ -130,16 +181,20 @@ pub fn are_contraries(a: &str, b: &str) -> bool {
     STEMS.iter().any(|(x, y)| (x == a && y == b) || (x == b && y == a))
 }
 
-fn stems(words: &str) -> Vec<String> {
-    words.split_whitespace().map(term).collect()
+/// Defines a test for whether a stem is that of a word in a list.
+macro_rules! stem_tests {
+    ($($name:ident: $words:ident),*) => {$(
+        pub fn $name(stem: &str) -> bool {
+            static STEMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| $words.split_whitespace().map(term).collect());
+            STEMS.contains(stem)
+        }
+    )*};
 }
 
-pub fn is_numbered(stem: &str) -> bool {
-    static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| stems(NUMBERED));
-    STEMS.iter().any(|known| known == stem)
-}
-
-pub fn is_inclusive(stem: &str) -> bool {
-    static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| stems(INCLUSIVE));
-    STEMS.iter().any(|known| known == stem)
+stem_tests! {
+    is_numbered: NUMBERED,
+    is_inclusive: INCLUSIVE,
+    is_verb_with_opposite: VERBS_WITH_OPPOSITES,
+    happens_once: SINGLE_EVENTS,
+    is_adverb: ADVERBS
 }

@@ -1,10 +1,13 @@
 //! Statements, and judging one against a passage. Knows nothing of stores or callers.
 
+mod alignment;
 mod clause;
 mod lexicon;
+mod reader;
 pub mod rules;
 pub mod statements;
 mod values;
 mod verifier;
+mod words;
 
 pub use verifier::{Stance, Verifier};

@@ -1,8 +1,9 @@
 //! The built-in judge. It needs no model, and reports only what it is sure of: the same subject and predicate, with
 //! the same or another quantity, version, date or polarity.
 
+use super::alignment::{Alignment, agree};
 use super::clause::{Atom, Clause, Lead, Part, clauses};
-use super::lexicon::{are_contraries, is_inclusive, is_numbered};
+use super::lexicon::{happens_once, is_inclusive, is_numbered};
 use super::statements::split;
 use super::values::Value;
 use super::verifier::Stance;
@@ -64,196 +65,89 @@ pub fn stance(statement: &Claim, passage: &[Claim]) -> Option<(Stance, usize)> {
 
 /// Whether `statement` asserts `falsehood`. Denying or reporting it is no assertion.
 pub fn asserts(statement: &Claim, falsehood: &Claim) -> bool {
-    let asserted = |part: &Clause| statement.clauses.iter().any(|clause| entails_with(clause, part, true));
+    let asserted = |part: &Clause| statement.clauses.iter().any(|clause| is_case_of(clause, part));
     statement.plain == falsehood.plain || (!falsehood.clauses.is_empty() && falsehood.clauses.iter().all(asserted))
 }
 
-/// How the parts of a shorter clause are found, in order, in a longer one that starts the same way.
-struct Alignment<'a> {
-    /// The index in the longer clause of each part of the shorter.
-    places: Vec<usize>,
-    /// Indexes into the shorter of the parts that say something else in the same place.
-    differing: Vec<usize>,
-    /// The longer clause's own parts, before and after the last that is shared.
-    within: Vec<(usize, &'a Part)>,
-    after: &'a [Part],
-}
-
-/// `None` if they do not fill the same place, else whether they agree.
-fn agree(a: &Part, b: &Part) -> Option<bool> {
-    match (&a.atom, &b.atom) {
-        _ if a.toward.zip(b.toward).is_some_and(|(a, b)| a != b) => None,
-        (Atom::Value(a), Atom::Value(b)) => a.agrees(b),
-        (Atom::Word(a) | Atom::Qualifier(a), Atom::Word(b) | Atom::Qualifier(b)) => {
-            (a == b || are_contraries(a, b)).then_some(a == b)
-        }
-        _ => None,
-    }
-}
-
-fn align<'a>(short: &Clause, long: &'a Clause) -> Option<Alignment<'a>> {
-    let turned = short.passive != long.passive && short.subject_length.is_some() != long.subject_length.is_some();
-    if short.parts.len() < 2 || short.parts.len() > long.parts.len() {
-        return None;
-    }
-    let (mut places, mut differing, mut within, mut next) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    for (index, part) in short.parts.iter().enumerate() {
-        let (place, same) =
-            (next..long.parts.len()).find_map(|place| Some((place, agree(part, &long.parts[place])?)))?;
-        within.extend((next..place).map(|own| (own, &long.parts[own])));
-        differing.extend((!same).then_some(index));
-        places.push(place);
-        next = place + 1;
-    }
-    // A word more in the subject makes it another subject.
-    let subject =
-        [long.subject_length, long.negations.first().copied(), short.subject_length, short.negations.first().copied()];
-    let subject = subject.into_iter().flatten().filter(|length| *length > 0).max().unwrap_or(3);
-    let after = &long.parts[next..];
-    let changes_last_noun = after
-        .first()
-        .is_some_and(|part| part.lead <= Lead::Verb && matches!(part.atom, Atom::Word(_)) && !is_adverb(part));
-    let is_bounded = within.iter().any(|(_, part)| matches!(part.atom, Atom::Qualifier(_)) || part.inverted);
-    let is_turned = turned && long.parts[..next].iter().any(|part| part.lead == Lead::Joint);
-    let is_same_claim = within.iter().all(|(place, _)| *place >= subject)
-        && !changes_last_noun
-        && !is_bounded
-        && !is_turned
-        && next > subject.min(1);
-    is_same_claim.then_some(Alignment { places, differing, within, after })
-}
-
-fn is_adverb(part: &Part) -> bool {
-    matches!(&part.atom, Atom::Word(word) if matches!(word.as_str(), "daili" | "night" | "week" | "hour" | "local" | "anywher" | "everywher" | "today"))
-}
-
-impl Alignment<'_> {
-    fn shared_length(&self) -> usize {
-        self.places.last().map_or(0, |last| last + 1)
-    }
-
-    fn is_exact(&self) -> bool {
-        self.within.is_empty() && self.after.is_empty()
-    }
-
-    /// Whether what the longer clause goes on to say could narrow what they share.
-    fn is_narrowed(&self) -> bool {
-        self.after.first().is_some_and(|part| {
-            part.lead == Lead::Preposition || !matches!(part.atom, Atom::Word(_)) && part.lead != Lead::Joint
-        })
-    }
+/// How `long` repeats all of `short`, in the same sense, if it does.
+fn repetition<'a>(short: &'a Clause, long: &'a Clause) -> Option<Alignment<'a>> {
+    Alignment::of(short, long).filter(|found| {
+        let is_as_sure = found.is_sure() || (found.is_exact() && short.hedged == long.hedged);
+        found.differing.is_empty() && found.same_polarity() && found.same_tense() && is_as_sure
+    })
 }
 
 fn entails(fact: &Clause, claim: &Clause) -> bool {
-    entails_with(fact, claim, false)
+    // "We do not deploy with Helm" does not say that we do not deploy.
+    let is_positive = claim.negations.is_empty() && fact.negations.is_empty();
+    repetition(claim, fact).is_some_and(|found| found.is_exact() || (is_positive && !found.is_narrowed()))
 }
 
-/// With `narrowly`, `fact` may hold in only some cases of `claim`.
-fn entails_with(fact: &Clause, claim: &Clause, narrowly: bool) -> bool {
-    let Some(found) = align(claim, fact).filter(|found| found.differing.is_empty()) else { return false };
-    let negative = claim.is_negative(claim.parts.len());
-    let same_inversions = claim
-        .parts
-        .iter()
-        .zip(&found.places)
-        .filter(|(part, place)| part.inverted != fact.parts[**place].inverted)
-        .count()
-        <= 1;
-    let same_sense = negative == fact.is_negative(found.shared_length())
-        && same_inversions
-        && inversion_is_predicate(claim, fact, &found);
-    let is_whole = found.is_exact()
-        || (!fact.hedged
-            && (claim.negations.is_empty() || narrowly)
-            && (narrowly || (found.within.is_empty() && !found.is_narrowed())));
-    same_sense && is_whole && fact.hedged == claim.hedged && fact.tense == claim.tense
+/// Whether `statement` says `general`, if only of some cases.
+fn is_case_of(statement: &Clause, general: &Clause) -> bool {
+    repetition(general, statement).is_some_and(|found| found.is_exact() || general.negations.is_empty())
 }
-
-/// "Public buckets are logged" and "private buckets are logged" are about different things.
-fn inversion_is_predicate(short: &Clause, long: &Clause, found: &Alignment<'_>) -> bool {
-    let flipped = short
-        .parts
-        .iter()
-        .zip(&found.places)
-        .enumerate()
-        .filter(|(_, (part, place))| part.inverted != long.parts[**place].inverted);
-    flipped.into_iter().all(|(index, _)| is_predicate(short, index))
-}
-
-/// Whether the word at `index` is said of the subject, and does not merely pick out a noun.
-fn is_predicate(clause: &Clause, index: usize) -> bool {
-    let is_last_of_phrase =
-        clause.parts.get(index + 1).is_none_or(|next| next.lead > Lead::Verb || !matches!(next.atom, Atom::Word(_)));
-    match clause.subject_length {
-        Some(subject) => index >= subject && (is_last_of_phrase || !clause.negations.is_empty()),
-        None => {
-            index > 0
-                && (is_last_of_phrase
-                    || matches!(&clause.parts[index].atom, Atom::Word(verb) if VERBS.contains(&verb.as_str())))
-        }
-    }
-}
-
-/// The stems among the opposites and contraries that are verbs, and so may stand before a noun without describing it.
-const VERBS: [&str; 10] =
-    ["allow", "accept", "includ", "enabl", "requir", "support", "increas", "decreas", "reduc", "rais"];
 
 fn conflicts(fact: &Clause, claim: &Clause) -> bool {
-    !fact.hedged && !claim.hedged && (conflicts_within(claim, fact) || conflicts_within(fact, claim))
-}
-
-fn conflicts_within(short: &Clause, long: &Clause) -> bool {
-    let Some(found) = align(short, long) else { return false };
-    let (short_denies, long_denies) = (short.is_negative(short.parts.len()), long.is_negative(found.shared_length()));
-    if !inversion_is_predicate(short, long, &found) {
-        return false;
-    }
-    match found.differing[..] {
-        // Only the general denial meets the particular case: not the other way round.
-        [] => {
-            let is_general = found.is_exact()
-                || (short_denies && !short.negations.is_empty())
-                || (found.within.is_empty() && !found.is_narrowed() && long.negations.is_empty());
-            short_denies != long_denies && is_general && short.tense == long.tense
-        }
+    let alignments = [Alignment::of(claim, fact), Alignment::of(fact, claim)];
+    alignments.iter().flatten().filter(|found| found.is_sure()).any(|found| match found.differing[..] {
+        [] => denies(found),
         [index] => {
-            short_denies == long_denies
-                && short.negations.is_empty()
-                && long.negations.is_empty()
-                && excludes(short, long, &found, index)
+            let is_positive = fact.negations.is_empty() && claim.negations.is_empty();
+            is_positive && found.same_polarity() && excludes(found, index)
         }
         _ => false,
-    }
+    })
+}
+
+/// Whether one clause denies the other. A general denial meets a particular case, but not the other way round.
+fn denies(found: &Alignment<'_>) -> bool {
+    let is_general_denial = !found.short.negations.is_empty() && found.short.is_negative(found.places.len());
+    let is_plain_opposite = found.long.negations.is_empty() && !found.is_narrowed();
+    !found.same_polarity() && found.same_tense() && (found.is_exact() || is_general_denial || is_plain_opposite)
 }
 
 /// Whether the one part in which two clauses differ cannot be both.
-fn excludes(short: &Clause, long: &Clause, found: &Alignment<'_>, index: usize) -> bool {
-    let part = &short.parts[index];
-    let Atom::Value(value) = &part.atom else {
-        let is_said = matches!(part.atom, Atom::Qualifier(_)) || is_predicate(short, index);
-        return index > 0 && is_said && found.is_exact() && short.tense == long.tense;
+fn excludes(found: &Alignment<'_>, index: usize) -> bool {
+    let part = &found.short.parts[index];
+    match &part.atom {
+        _ if index == 0 && found.short.subject_length != Some(0) => false,
+        Atom::Qualifier(_) => found.is_exact() && found.same_tense(),
+        Atom::Word(_) => found.is_exact() && found.same_tense() && found.is_predicate(index),
+        Atom::Value(value) if names_something(found.short, index, value) || is_one_of_several(found, index, value) => {
+            false
+        }
+        // A date says when the whole event was, whatever else is said of it, unless the event can recur.
+        Atom::Value(value) if is_date(part, value) => {
+            part.lead == Lead::Verb || found.short.parts[..index].iter().filter_map(Part::word).any(happens_once)
+        }
+        Atom::Value(_) => !found.is_narrowed() && found.same_tense(),
+    }
+}
+
+/// A number that looks like a year may be a port or a count, unless it stands where a year does.
+fn is_date(part: &Part, value: &Value) -> bool {
+    matches!(value, Value::Date { .. }) || (value.is_year() && (part.phrase == "in" || part.is_attribute))
+}
+
+/// Whether the value says which thing is meant, as in "worker 2" or "the 2019 audit found".
+fn names_something(clause: &Clause, index: usize, value: &Value) -> bool {
+    let is_attached = clause.parts[index].lead == Lead::Adjacent;
+    let in_subject = match clause.subject_length {
+        Some(length) => index < length,
+        None => index < 2 && is_attached && index + 1 < clause.parts.len(),
     };
-    let before = &short.parts[..index];
-    let word = |part: &Part, test: fn(&str) -> bool| matches!(&part.atom, Atom::Word(word) if test(word));
-    let is_date = value.is_year() || matches!(value, Value::Date { .. });
-    let in_subject = short.subject_length.is_some_and(|length| index < length)
-        || (index < 2 && part.lead == Lead::Adjacent && short.parts.len() > index + 1);
-    let is_first = index == 0 && short.subject_length != Some(0);
-    let is_bare = matches!(value, Value::Count(_) | Value::Version(_));
-    let is_a_name = is_bare && part.lead == Lead::Adjacent && before.last().is_some_and(|noun| word(noun, is_numbered));
-    let is_one_of_several = before.iter().any(|verb| word(verb, is_inclusive))
-        && short.parts.get(index + 1).is_none_or(|next| next.lead != Lead::Adjacent)
-        && !matches!(value, Value::Measure { .. });
-    let lists_more = long
-        .parts
-        .get(found.places[index] + 1)
-        .is_some_and(|next| next.lead == Lead::Joint && agree(next, part).is_some());
-    // A year says when the whole event was, whatever else is said of it. Any other value may hang on the extra words.
-    let is_whole = (found.within.is_empty() && !found.is_narrowed() && short.tense == long.tense)
-        || (is_date
-            && found.within.iter().all(|(_, own)| {
-                !matches!(own.atom, Atom::Value(_)) && own.lead != Lead::Verb
-                    || own.lead == Lead::Verb && matches!(own.atom, Atom::Word(_))
-            }));
-    is_whole && !(in_subject || is_first || is_a_name || is_one_of_several || lists_more)
+    let follows_its_noun = clause.parts[..index].last().and_then(Part::word).is_some_and(is_numbered);
+    in_subject || (is_attached && follows_its_noun && matches!(value, Value::Count(_) | Value::Version(_)))
+}
+
+/// Whether other values may hold beside this one, as in "supports 3.11" or "on Tuesdays and Thursdays".
+fn is_one_of_several(found: &Alignment<'_>, index: usize, value: &Value) -> bool {
+    let parts = &found.short.parts;
+    let is_amount = matches!(value, Value::Measure { .. }) || parts[index].is_attribute;
+    let is_listed = |next: &Part| next.lead == Lead::List && agree(next, &parts[index]).is_some();
+    let starts_a_range = |next: &Part| next.phrase == "to" && next.is_value();
+    let next = found.long.parts.get(found.places[index] + 1);
+    (!is_amount && parts[..index].iter().filter_map(Part::word).any(is_inclusive))
+        || next.is_some_and(|next| is_listed(next) || starts_a_range(next))
 }

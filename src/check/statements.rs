@@ -76,14 +76,15 @@ pub fn split(text: &str) -> Vec<(usize, &str)> {
     let (mut found, mut start) = (Vec::new(), 0);
     for (at, mark) in text.match_indices(['.', '!', '?', '。', '！', '？']) {
         let after = text[at + mark.len()..].trim_start_matches(['"', '\'', ')', '”']);
-        let word = || text[start.min(at)..at].rsplit([' ', '(']).next().unwrap_or_default();
+        let word =
+            || text[start.min(at)..at].rsplit(|c: char| c.is_whitespace() || c == '(').next().unwrap_or_default();
         let is_abbreviation = || {
             let (word, next) = (word(), after.trim_start());
             let is_initial = word.len() == 1
                 && word.bytes().all(|b| b.is_ascii_uppercase())
                 && text[..at - 1]
                     .trim_end()
-                    .rsplit(' ')
+                    .rsplit(char::is_whitespace)
                     .next()
                     .is_some_and(|before| before.starts_with(char::is_uppercase));
             // "200 ms. The" ends a sentence, and "Ms. Ito" and "approx. 5" do not.

@@ -220,6 +220,15 @@ impl Value {
         matches!(self, Self::Count(number) if (1000.0..2200.0).contains(number) && number.fract() == 0.0)
     }
 
+    pub fn may_be_date(&self) -> bool {
+        self.is_year() || matches!(self, Self::Date { .. })
+    }
+
+    /// The month that `word` names, where it cannot be the verb "may" or "march".
+    pub fn month(word: &str) -> Option<Self> {
+        place(MONTHS, word).map(|month| Self::Date { year: 0, month: month as u32 + 1, day: 0 })
+    }
+
     /// Whether they agree. `None` if they cannot be compared, or if one may just be the less exact.
     pub fn agrees(&self, other: &Self) -> Option<bool> {
         let parts = |number: f64| number.to_string().split('.').filter_map(|part| part.parse().ok()).collect();

@@ -1,1 +1,185 @@
-//! To come.
+//! The draft check: the cases of `fixtures/statements.jsonl`, verdicts, and a host's verifier.
+
+use std::sync::{Arc, Barrier};
+use std::time::Duration;
+
+use serde::Deserialize;
+use truenorth::{
+    Check, CheckReply, Document, Error, ErrorKind, Finding, NoticeCode, Origin, Project, ProjectSettings, Result,
+    Stance, Status, Verdict, Verifier, limits,
+};
+
+use crate::common::{Scratch, refusal};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    topic: String,
+    passage: Option<String>,
+    refuted: Option<String>,
+    statement: String,
+    expect: String,
+}
+
+#[test]
+fn every_labelled_statement_gets_its_result() {
+    let lines = include_str!("../../fixtures/statements.jsonl").lines();
+    let cases: Vec<Case> = lines.map(|line| serde_json::from_str(line).expect(line)).collect();
+    let scratch = Scratch::new();
+    // Each case has a person and a project of its own, because the passages contradict each other.
+    let mut wrong = Vec::new();
+    let plant = |(number, case): (usize, &Case)| {
+        let (name, text) = (format!("case-{number}"), case.passage.as_ref().xor(case.refuted.as_ref()).unwrap());
+        let person = scratch.store.person(&name).unwrap();
+        person.put(Document::new(&name, text)).unwrap();
+        let project = person.create_project(&name).unwrap();
+        if case.passage.is_some() { project.declare([&name]) } else { project.refute([&name]) }.unwrap();
+        project
+    };
+    let projects: Vec<_> = cases.iter().enumerate().map(plant).collect();
+    for (case, project) in cases.iter().zip(projects) {
+        let reply = project.check(Check::statements([&case.statement])).unwrap();
+        let result = reply.statements[0].result.as_str();
+        let holds = if case.expect == "unflagged" { reply.verdict == Verdict::Pass } else { result == case.expect };
+        wrong.extend((!holds).then(|| format!("{}: {result}: {case:?}", case.topic)));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    let near_misses = cases.iter().filter(|case| case.expect.starts_with("un")).count();
+    assert!(near_misses * 3 >= cases.len(), "only {near_misses} of {} are near misses", cases.len());
+}
+
+fn shop() -> (Scratch, Project) {
+    let scratch = Scratch::new();
+    let ana = scratch.store.person("ana").unwrap();
+    for document in [
+        Document::new("adr", "# Sessions\n\nSessions expire after 15 minutes.\nCarts are stored in Postgres."),
+        Document::new("wiki", "Sessions expire after 2 hours. The request timeout is 30 seconds. Refunds are instant."),
+        Document::new("myths", "- Refunds are instant."),
+        Document::new("guess", "The pool size is 20.").origin(Origin::Generated),
+        Document::new("old", "The pool size is 10.").status(Status::Deprecated),
+    ] {
+        ana.put(document).unwrap();
+    }
+    let shop = ana.create_project("shop").unwrap();
+    shop.declare(["adr"]).unwrap();
+    shop.refute(["myths"]).unwrap();
+    (scratch, shop)
+}
+
+fn outcome(reply: &CheckReply) -> (Verdict, Finding, Option<&str>) {
+    let first = &reply.statements[0];
+    (reply.verdict, first.result, first.evidence.first().map(|evidence| &*evidence.id))
+}
+
+#[test]
+fn the_brief_and_the_refuted_list_outrank_other_evidence() {
+    let (_scratch, shop) = shop();
+    for (draft, expected) in [
+        ("Sessions expire after 15 minutes.", (Verdict::Pass, Finding::Supported, Some("adr"))),
+        ("Sessions expire after 2 hours.", (Verdict::Reject, Finding::Contradicted, Some("adr"))),
+        ("The request timeout is 5 seconds.", (Verdict::Flag, Finding::Contradicted, Some("wiki"))),
+        ("Refunds are instant.", (Verdict::Reject, Finding::Refuted, Some("myths"))),
+        ("The pool size is 20.", (Verdict::Pass, Finding::Unverified, None)),
+    ] {
+        assert_eq!(outcome(&shop.check(draft).unwrap()), expected, "{draft}");
+    }
+}
+
+#[test]
+fn the_worst_statement_decides_and_each_has_its_lines() {
+    let (_scratch, shop) = shop();
+    let draft = "# Refunds are instant\n\nThe request timeout is 5 s. Are refunds instant?\n\n```\nRefunds are instant.\n```\n\n\
+                 Carts are not stored in Postgres.\nThe logo is blue.";
+    let reply = shop.check(draft).unwrap();
+    let lines: Vec<_> = reply.statements.iter().map(|statement| statement.line).collect();
+    assert_eq!(
+        (reply.verdict, &*reply.verifier, reply.unverified, lines),
+        (Verdict::Reject, "rules", 1, vec![3, 9, 10])
+    );
+    assert_eq!(reply.statements[1].evidence[0].line, Some(4));
+}
+
+#[test]
+fn a_brief_that_cannot_all_be_read_never_passes() {
+    let (scratch, shop) = shop();
+    let child = shop.create_project("child").unwrap();
+    child.configure(ProjectSettings::new().parent("shop")).unwrap();
+    child.add_member("bo").unwrap();
+    let reply = scratch.store.person("bo").unwrap().project("child").unwrap().check("Refunds are instant.").unwrap();
+    assert_eq!(outcome(&reply), (Verdict::Flag, Finding::Unverified, None));
+}
+
+#[test]
+fn odd_text_is_judged_and_too_much_is_refused() {
+    let (_scratch, shop) = shop();
+    let pieces = "sessions expire after not and , ; ( ) [ the is was that who 15 2024 v1. $ € half an every once on in may \
+                  twice to set used launched A. 。 é İ -5 1,5 12:00 pm | - ` * <b> <!-- : \n \n\n \t it no longer";
+    let (pieces, mut rng): (Vec<_>, _) = (pieces.split(' ').collect(), fastrand::Rng::with_seed(1));
+    let mut jumble = || Vec::from_iter((0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())])).join(" ");
+    let statements: Vec<_> = (0..1500).map(|_| jumble()).collect();
+    shop.put(Document::new("noise", statements[..100].join(". "))).unwrap();
+    assert_eq!(shop.check(Check::statements(&statements)).unwrap().statements.len(), statements.len());
+    assert!(!shop.check(statements.join(". ")).unwrap().statements.is_empty());
+    assert_eq!(refusal(shop.check("a".repeat(limits::DRAFT_BYTES + 1))), ErrorKind::LimitExceeded);
+}
+
+struct Host<F>(F);
+
+impl<F: Fn(&str) -> Result<Stance> + Send + Sync> Verifier for Host<F> {
+    fn name(&self) -> &str {
+        "host"
+    }
+
+    fn verify(&self, _: &str, passages: &[&str]) -> Result<Vec<Stance>> {
+        passages.iter().map(|passage| self.0(passage)).collect()
+    }
+}
+
+fn asking(draft: &str, judge: impl Fn(&str) -> Result<Stance> + Send + Sync + 'static) -> Check {
+    Check::new(draft).verifier(Arc::new(Host(judge)))
+}
+
+#[test]
+fn a_verifier_can_flag_and_never_rejects_or_overrules() {
+    let (_scratch, shop) = shop();
+    let on = |words: &'static str, stance| {
+        move |passage: &str| Ok(if passage.starts_with(words) { stance } else { Stance::Silent })
+    };
+    for (check, expected) in [
+        (
+            asking("Carts live in Redis.", |_| Ok(Stance::Contradicts)),
+            (Verdict::Flag, Finding::Contradicted, Some("adr")),
+        ),
+        (asking("Postgres has the carts.", |_| Ok(Stance::Supports)), (Verdict::Pass, Finding::Supported, Some("adr"))),
+        (
+            asking("Instant refunds exist.", on("Refunds", Stance::Supports)),
+            (Verdict::Flag, Finding::Refuted, Some("myths")),
+        ),
+        (asking("Refunds are instant.", |_| Ok(Stance::Silent)), (Verdict::Reject, Finding::Refuted, Some("myths"))),
+    ] {
+        let reply = shop.check(check).unwrap();
+        assert_eq!((outcome(&reply), &*reply.verifier), (expected, "host"));
+    }
+}
+
+#[test]
+fn a_verifier_that_fails_panics_or_hangs_never_passes() {
+    let (_scratch, shop) = shop();
+    let (draft, gate) = ("Carts live in Redis.", Arc::new(Barrier::new(2)));
+    let held = gate.clone();
+    let hang = move |_: &str| {
+        held.wait();
+        Err(Error::new(ErrorKind::Io, "too late"))
+    };
+    for (check, cause) in [
+        (asking(draft, |_| Err(Error::new(ErrorKind::Io, "no model"))), "no model"),
+        (asking(draft, |_| panic!("a broken verifier")), "panicked"),
+        (asking(draft, hang).timeout(Duration::ZERO), "ran out of time"),
+    ] {
+        let reply = shop.check(check).unwrap();
+        assert_eq!(outcome(&reply), (Verdict::Flag, Finding::Unverified, None));
+        let notice = reply.notices.iter().find(|notice| notice.code == NoticeCode::VerifierFailed).unwrap();
+        assert!(notice.message.contains(cause), "{notice:?}");
+    }
+    gate.wait();
+}
