@@ -67,6 +67,8 @@ pub struct Clause {
     /// Whether its subject is a name of several capitalised words.
     pub is_named: bool,
     pub has_auxiliary: bool,
+    /// Whether that auxiliary is a form of "be".
+    pub is_copular: bool,
     pub tense: Option<Class>,
     /// Whether all of it is conditional, reported, or about something named elsewhere.
     pub hedged: bool,

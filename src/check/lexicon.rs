@@ -116,6 +116,8 @@ const VERBS_WITH_OPPOSITES: &str = "allow accept include enable require support 
 /// What happens to a thing only once, so that it has one date.
 const SINGLE_EVENTS: &str = "launch release publish found establish create form start begin began end finish complete expire due retire \
                              deprecate sign adopt approve introduce discover invent born die premiere deadline schedule built";
+/// What ties a thing to one country.
+const LOCATING: &str = "based located headquartered incorporated originate born";
 const ADVERBS: &str = "daily nightly weekly hourly locally anywhere everywhere today";
 const IRREGULAR_PARTICIPLES: &str = "written built made known kept held sent given taken chosen shown born sold";
 
@@ -196,5 +198,6 @@ stem_tests! {
     is_inclusive: INCLUSIVE,
     is_verb_with_opposite: VERBS_WITH_OPPOSITES,
     happens_once: SINGLE_EVENTS,
+    locates: LOCATING,
     is_adverb: ADVERBS
 }

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod clause;
+mod countries;
 mod lexicon;
 mod reader;
 pub mod rules;

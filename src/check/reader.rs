@@ -124,6 +124,7 @@ impl Reader {
             Class::Auxiliary | Class::Past | Class::Future => {
                 if !self.is_subordinate && !self.clause.has_auxiliary {
                     self.clause.has_auxiliary = true;
+                    self.clause.is_copular = matches!(word, "is" | "are" | "was" | "were");
                     self.clause.tense = Some(class).filter(|class| *class != Class::Auxiliary);
                     // What looked like a verb was part of the subject.
                     self.clause.subject_length.take_if(|_| self.clause.negations.is_empty());

@@ -1,9 +1,9 @@
 //! The built-in judge. It needs no model, and reports only what it is sure of: the same subject and predicate, with
-//! the same or another quantity, version, date or polarity.
+//! the same or another quantity, version, date, country or polarity.
 
 use super::alignment::{Alignment, agree};
 use super::clause::{Atom, Clause, Lead, Part, clauses};
-use super::lexicon::{happens_once, is_inclusive, is_numbered};
+use super::lexicon::{happens_once, is_inclusive, is_numbered, locates};
 use super::statements::split;
 use super::values::Value;
 use super::verifier::Stance;
@@ -117,12 +117,22 @@ fn excludes(found: &Alignment<'_>, index: usize) -> bool {
         Atom::Value(value) if names_something(found.short, index, value) || is_one_of_several(found, index, value) => {
             false
         }
+        Atom::Value(Value::Country(_)) => is_home(found, index),
         // A date says when the whole event was, whatever else is said of it, unless the event can recur.
         Atom::Value(value) if is_date(part, value) => {
             part.lead == Lead::Verb || found.short.parts[..index].iter().filter_map(Part::word).any(happens_once)
         }
         Atom::Value(_) => !found.is_narrowed() && found.same_tense(),
     }
+}
+
+/// Whether the country is the subject's own, as in "is a Dutch company" or "is based in Ireland", and its only one.
+fn is_home(found: &Alignment<'_>, index: usize) -> bool {
+    let (before, part) = (&found.short.parts[..index], &found.short.parts[index]);
+    let is_said_outright = found.short.is_copular && part.lead == Lead::Verb && part.is_attribute;
+    let is_located = before.last().and_then(Part::word).is_some_and(locates);
+    let is_among_others = found.long.parts.iter().any(|other| other.atom == part.atom);
+    (is_said_outright || is_located) && !is_among_others
 }
 
 /// A number that looks like a year may be a port or a count, unless it stands where a year does.

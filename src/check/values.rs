@@ -1,5 +1,6 @@
-//! Quantities, versions and dates, compared by value.
+//! Quantities, versions, dates and countries, compared by value.
 
+use super::countries::country;
 use crate::model::Timestamp;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +23,7 @@ pub enum Value {
     /// Minutes after midnight.
     Clock(u32),
     Weekday(usize),
+    Country(usize),
 }
 
 const DAY: f64 = 86_400.0;
@@ -168,6 +170,9 @@ impl Value {
         if let Some(day) = place(WEEKDAYS, first.trim_end_matches('s')) {
             return Some((Self::Weekday(day), 1));
         }
+        if let Some((place, used)) = country(words) {
+            return Some((Self::Country(place), used));
+        }
         match (first, second) {
             ("noon" | "midday", _) => return Some((Self::Clock(12 * 60), 1)),
             ("midnight", _) => return Some((Self::Clock(0), 1)),
@@ -264,7 +269,7 @@ impl Value {
                 (differ || pairs.iter().all(|(a, b)| a == b)).then_some(!differ)
             }
             (Self::Clock(a), Self::Clock(b)) => Some(a == b),
-            (Self::Weekday(a), Self::Weekday(b)) => Some(a == b),
+            (Self::Weekday(a), Self::Weekday(b)) | (Self::Country(a), Self::Country(b)) => Some(a == b),
             _ => None,
         }
     }
