@@ -18,6 +18,7 @@ pub struct FreshLinks {
     pub key: DocKey,
     pub version: u32,
     keeps_missing: bool,
+    is_bound: bool,
     line: Option<u64>,
 }
 
@@ -29,8 +30,14 @@ impl FreshLinks {
             key,
             version: version.number,
             keeps_missing: writing.keeps_missing,
+            is_bound: false,
             line: writing.line,
         })
+    }
+
+    /// For a version that only now comes to answer. Its links were bound by its writer's rights, and stay so.
+    pub fn already_bound(key: DocKey, version: &Version) -> Option<Self> {
+        Self::of(key, version, &Writing::default()).map(|links| Self { is_bound: true, ..links })
     }
 
     fn locate(&self, error: Error) -> Error {
@@ -115,7 +122,10 @@ impl Batch<'_> {
     }
 
     pub(super) fn bind_links(&mut self, fresh: &[FreshLinks]) -> Result<()> {
-        fresh.iter().try_for_each(|links| self.bind(links).map_err(|error| links.locate(error)))
+        fresh
+            .iter()
+            .filter(|links| !links.is_bound)
+            .try_for_each(|links| self.bind(links).map_err(|error| links.locate(error)))
     }
 
     fn bind(&mut self, fresh: &FreshLinks) -> Result<()> {

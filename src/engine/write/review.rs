@@ -175,11 +175,7 @@ impl Batch<'_> {
             self.pending.narrowed.insert(key);
         }
         if serving.number != head.serving {
-            self.pending.links.extend(FreshLinks::of(
-                key,
-                &serving,
-                &Writing { keeps_missing: true, ..Writing::default() },
-            ));
+            self.pending.links.extend(FreshLinks::already_bound(key, &serving));
         }
         head.serving = serving.number;
         self.mark(
