@@ -53,7 +53,7 @@ impl<'a> Alignment<'a> {
             return true;
         }
         let in_subject = match (self.short.subject_length, self.long.subject_length) {
-            (short, Some(long)) => index < long.max(short.unwrap_or(0)).max(1),
+            (short, Some(long)) => self.shared_length() < long || index < short.unwrap_or(0).max(1),
             (Some(short), None) => index <= short,
             (None, None) => index < PRESUMED_SUBJECT,
         };
@@ -133,6 +133,7 @@ impl<'a> Alignment<'a> {
     /// Whether the longer clause's own words could confine it to some cases of the shorter.
     pub fn is_narrowed(&self) -> bool {
         let narrows = |next: &Part| match next.lead {
+            Lead::Preposition if next.is_set_off && next.is_value() => false,
             Lead::Preposition | Lead::Relative => true,
             Lead::Joint | Lead::List => false,
             Lead::Adjacent | Lead::Verb => next.is_participle || next.word().is_none(),

@@ -35,6 +35,8 @@ pub enum Lead {
 pub struct Part {
     pub atom: Atom,
     pub lead: Lead,
+    /// Whether a comma sets it off, so that it adds to what came before and does not narrow it.
+    pub is_set_off: bool,
     /// The preposition of the phrase that it is in, or nothing.
     pub phrase: &'static str,
     /// Whether it was written as its opposite: `disabled` is `enabled`, inverted.
@@ -90,6 +92,29 @@ impl Clause {
         !self.hedged && self.vague_from.is_none_or(|from| from > length)
     }
 
+    /// "We retry payments" as "payments are retried".
+    pub fn without_we(&self) -> Option<Self> {
+        let [we, verb, rest @ ..] = &self.parts[..] else { return None };
+        let in_object = |part: &&Part| part.lead == Lead::Adjacent && part.word().is_some();
+        let length = rest.iter().take_while(in_object).count();
+        let is_active = we.word() == Some("we") && verb.word().is_some() && !self.is_copular;
+        let is_plain = self.vague_from.is_none() && self.negations.iter().all(|before| *before == 1);
+        (is_active && is_plain && length > 0).then(|| Self {
+            parts: [&rest[..length], &[Part { lead: Lead::Verb, ..verb.clone() }], &rest[length..]].concat(),
+            negations: vec![length; self.negations.len()],
+            subject_length: Some(length),
+            ..self.clone()
+        })
+    }
+
+    /// Whether it is said of nobody in particular, as "payments are retried" is, and so may be said of us.
+    pub fn is_agentless(&self) -> bool {
+        let verb = self.subject_length.and_then(|length| self.parts.get(length));
+        self.is_copular
+            && verb.is_some_and(|verb| verb.is_participle)
+            && self.parts.iter().all(|part| part.phrase != "by")
+    }
+
     fn take_subject(&mut self, first: &Self) {
         let Some(length) = first.subject_length else {
             self.hedged = true;
@@ -112,7 +137,7 @@ pub fn clauses(sentence: &str) -> Vec<Clause> {
         return Vec::new();
     }
     let words: Vec<&str> = main.iter().map(String::as_str).collect();
-    let is_withdrawn = aside.iter().any(|word| lexicon::class(word) == Some(Class::Hedge));
+    let is_withdrawn = read(&Vec::from_iter(aside.iter().map(String::as_str))).hedged;
     let (mut found, mut start) = (Vec::<Clause>::new(), 0);
     for end in 1..=words.len() {
         if !ends_clause(&words[start..end], &words[end..]) {

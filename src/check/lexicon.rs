@@ -40,14 +40,15 @@ const CLASSES: [(Class, &str); 12] = [
     (Class::Past, "was were had did"),
     (Class::Future, "will"),
     (Class::Negation, "not no never nor neither"),
-    (Class::Joint, "with using by as to of from via so because but into plus including"),
+    (Class::Joint, "with using by as to of from via so because but into including"),
     (
         Class::Preposition,
         "in on at for during per under over within across outside inside between among against through",
     ),
     (
         Class::Qualifier,
-        "before after until since least most more less fewer up above below without only first last next other another former",
+        "before after until since least most more less fewer up above below without only first last next other another \
+         former fake mock rather instead plus",
     ),
     (
         Class::Hedge,
@@ -110,16 +111,30 @@ const INCLUSIVE: &str = "support accept include offer handle work test compatibl
 
 /// Verbs that are seldom nouns, and so show where a subject ends.
 const VERBS: &str = "expire expires live lives retry contain contains require requires need needs allow allows send sends keep keeps \
-                     hold holds take takes listen listens accept accepts validate validates write writes uses runs";
+                     hold holds take takes listen listens accept accepts validate validates write writes uses runs move moves stay stays";
 /// Among the opposites and contraries, those that may stand before a noun without describing it.
 const VERBS_WITH_OPPOSITES: &str = "allow accept include enable require support increase decrease reduce raise";
 /// What happens to a thing only once, so that it has one date.
 const SINGLE_EVENTS: &str = "launch release publish found establish create form start begin began end finish complete expire due retire \
-                             deprecate sign adopt approve introduce discover invent born die premiere deadline schedule built";
+                             deprecate sign adopt approve introduce discover invent born die premiere deadline schedule build";
 /// What ties a thing to one country.
 const LOCATING: &str = "based located headquartered incorporated originate born";
 const ADVERBS: &str = "daily nightly weekly hourly locally anywhere everywhere today";
-const IRREGULAR_PARTICIPLES: &str = "written built made known kept held sent given taken chosen shown born sold";
+const IRREGULAR_PARTICIPLES: [(&str, &str); 13] = [
+    ("written", "write"),
+    ("built", "build"),
+    ("made", "make"),
+    ("known", "know"),
+    ("kept", "keep"),
+    ("held", "hold"),
+    ("sent", "send"),
+    ("given", "give"),
+    ("taken", "take"),
+    ("chosen", "choose"),
+    ("shown", "show"),
+    ("born", "born"),
+    ("sold", "sell"),
+];
 
 static CLASS_OF: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
     CLASSES.iter().flat_map(|(class, words)| words.split_whitespace().map(|word| (word, *class))).collect()
@@ -152,7 +167,12 @@ pub fn is_verb(word: &str) -> bool {
 
 pub fn is_participle(word: &str) -> bool {
     (word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed"))
-        || IRREGULAR_PARTICIPLES.split(' ').any(|known| known == word)
+        || IRREGULAR_PARTICIPLES.iter().any(|(known, _)| *known == word)
+}
+
+/// A form of `word` that stems as its other forms do.
+pub fn regular(word: &str) -> &str {
+    IRREGULAR_PARTICIPLES.iter().find(|(known, _)| *known == word).map_or(word, |(_, plain)| plain)
 }
 
 /// Whether `word`, before "to", says that what follows does not happen.

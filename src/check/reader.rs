@@ -24,6 +24,7 @@ struct Reader {
     /// For the next part.
     lead: Lead,
     phrase: &'static str,
+    is_set_off: bool,
     /// Once set, a verb is no longer the main one.
     is_subordinate: bool,
 }
@@ -40,10 +41,11 @@ fn is_measure(words: &[&str]) -> bool {
 
 impl Reader {
     fn push(&mut self, atom: Atom) -> &mut Part {
-        let lead = std::mem::take(&mut self.lead);
+        let (lead, is_set_off) = (std::mem::take(&mut self.lead), std::mem::take(&mut self.is_set_off));
         self.clause.parts.push_mut(Part {
             atom,
             lead,
+            is_set_off,
             phrase: self.phrase,
             inverted: false,
             is_participle: false,
@@ -63,6 +65,8 @@ impl Reader {
 
     fn deny(&mut self) {
         self.end_subject();
+        // "Neither A nor B" is no double negative, and the rules cannot tell the two apart.
+        self.clause.hedged |= !self.clause.negations.is_empty();
         self.clause.negations.push(self.clause.parts.len());
         self.open(Lead::Verb, "");
     }
@@ -105,10 +109,14 @@ impl Reader {
                         self.push(Atom::Word(term("times")));
                     }
                     "on" if ends_phrase(rest) => _ = self.push(Atom::Word(term("on"))),
+                    "only" if Value::read(rest).is_some() => {}
                     "after" if is_measure(rest) => self.open(Lead::Preposition, "in"),
                     "every" if is_measure(rest) => self.open(Lead::Joint, "every"),
                     "every" if Value::read(rest).is_some() => self.open(Lead::Preposition, "in"),
-                    PAUSE | ";" | "and" => self.lead = self.lead.max(Lead::List),
+                    PAUSE | ";" | "and" => {
+                        self.is_set_off |= words[0] == PAUSE;
+                        self.lead = self.lead.max(Lead::List);
+                    }
                     _ => return None,
                 }
                 return Some(1);
@@ -159,12 +167,13 @@ impl Reader {
         if !self.clause.parts.is_empty() && self.lead == Lead::Adjacent && lexicon::is_verb(word) {
             self.end_subject();
         }
-        let is_participle = lexicon::is_participle(word);
+        let governs_phrase = rest.first().is_some_and(|next| lexicon::class(next) == Some(Class::Preposition));
+        let is_participle = lexicon::is_participle(word) || (word.ends_with("ing") && governs_phrase);
         // In "a service for billing written in Go", "written" is no longer in the phrase of "for".
         if is_participle && self.lead <= Lead::List && ends_phrase(rest) {
             self.phrase = "";
         }
-        let (sense, inverted) = lexicon::sense(term(word));
+        let (sense, inverted) = lexicon::sense(term(lexicon::regular(word)));
         let part = self.push(Atom::Word(sense));
         (part.inverted, part.is_participle) = (inverted, is_participle);
     }

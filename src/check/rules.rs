@@ -52,7 +52,7 @@ pub fn stance(statement: &Claim, passage: &[Claim]) -> Option<(Stance, usize)> {
     let (mut support, mut all_supported) = (None, true);
     for clause in &statement.clauses {
         let first = |test: fn(&Clause, &Clause) -> bool| {
-            passage.iter().position(|sentence| sentence.clauses.iter().any(|fact| test(fact, clause)))
+            passage.iter().position(|sentence| sentence.clauses.iter().any(|fact| in_one_voice(test, fact, clause)))
         };
         match (first(entails), first(conflicts)) {
             (Some(sentence), _) => support = support.or(Some(sentence)),
@@ -65,8 +65,14 @@ pub fn stance(statement: &Claim, passage: &[Claim]) -> Option<(Stance, usize)> {
 
 /// Whether `statement` asserts `falsehood`. Denying or reporting it is no assertion.
 pub fn asserts(statement: &Claim, falsehood: &Claim) -> bool {
-    let asserted = |part: &Clause| statement.clauses.iter().any(|clause| is_case_of(clause, part));
+    let asserted = |part: &Clause| statement.clauses.iter().any(|clause| in_one_voice(is_case_of, clause, part));
     statement.plain == falsehood.plain || (!falsehood.clauses.is_empty() && falsehood.clauses.iter().all(asserted))
+}
+
+/// Applies `test`, with "we retry payments" turned round if the other clause says "payments are retried".
+fn in_one_voice(test: fn(&Clause, &Clause) -> bool, a: &Clause, b: &Clause) -> bool {
+    let turned = |clause: &Clause, other: &Clause| other.is_agentless().then(|| clause.without_we()).flatten();
+    test(turned(a, b).as_ref().unwrap_or(a), turned(b, a).as_ref().unwrap_or(b))
 }
 
 /// How `long` repeats all of `short`, in the same sense, if it does.

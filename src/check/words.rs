@@ -97,7 +97,9 @@ fn drop_opening_participle(words: &mut Vec<String>) {
         lexicon::is_participle(verb) && matches!(lexicon::class(next), Some(Class::Preposition | Class::Joint));
     let is_plain = |word: &&String| !lexicon::is_auxiliary(word) && lexicon::class(word) != Some(Class::Hedge);
     let opening = words.iter().take_while(is_plain).count();
-    if let Some(pause) = words[..opening].iter().rposition(|word| word == PAUSE).filter(|_| describes) {
+    // A comma before a number is part of a date.
+    let ends_it = |pair: &[String]| pair[0] == PAUSE && pair[1].starts_with(char::is_alphabetic);
+    if let Some(pause) = words[..opening].windows(2).rposition(ends_it).filter(|_| describes) {
         words.drain(..=pause);
     }
 }

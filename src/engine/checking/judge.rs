@@ -44,11 +44,21 @@ pub struct Judge<'a> {
     check: &'a Check,
     falsehoods: &'a Falsehoods,
     parsed: FxHashMap<(DocKey, usize), Rc<Parsed>>,
+    /// The entries of the refuted list that have been read, by index.
+    listed: FxHashMap<usize, Claim>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(caller: &'a Caller, view: &'a View<'a>, snapshot: &'a Snapshot, check: &'a Check) -> Result<Self> {
-        Ok(Self { caller, view, snapshot, check, falsehoods: view.falsehoods()?, parsed: FxHashMap::default() })
+        Ok(Self {
+            caller,
+            view,
+            snapshot,
+            check,
+            falsehoods: view.falsehoods()?,
+            parsed: FxHashMap::default(),
+            listed: FxHashMap::default(),
+        })
     }
 
     pub fn judge(&mut self, Sentence { text, line }: Sentence) -> Result<Judged> {
@@ -60,7 +70,10 @@ impl<'a> Judge<'a> {
         };
         let mut entries = near.iter().take(ENTRIES_COMPARED).map(|(index, _)| *index);
         let refuting = entries
-            .find(|index| rules::asserts(&claim, &Claim::listed(&self.falsehoods.entries[*index].text)))
+            .find(|index| {
+                let read = || Claim::listed(&self.falsehoods.entries[*index].text);
+                rules::asserts(&claim, self.listed.entry(*index).or_insert_with(read))
+            })
             .map(listed);
         let nearest_falsehood = near.first().filter(|_| self.check.verifier.is_some()).map(|(index, _)| listed(*index));
 
