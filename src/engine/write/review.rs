@@ -243,10 +243,8 @@ impl Batch<'_> {
     /// Queues a checked draft. Returns whether it now waits.
     pub(in crate::engine) fn submit(&mut self, project: &str, prepared: Prepared, findings: &Findings) -> Result<bool> {
         let project = self.acting(project, Role::Member, "submit")?;
-        if let Some(held) =
-            self.find(&prepared.document.id)?.filter(|held| held.head.scope.is_some() && held.head.owner == self.actor)
-        {
-            return Err(Error::conflict(format!("`{}` is a memory; choose another id", held.head.id)));
+        if let Some(held) = self.find(&prepared.document.id)?.filter(|held| held.head.owner == self.actor) {
+            self.check_resubmission(&held, project.key)?;
         }
         let (key, _) =
             self.write(prepared, &Writing { review: Some(pending(Some(project.key), true)), ..Writing::default() })?;
@@ -259,7 +257,24 @@ impl Batch<'_> {
         Ok(waits)
     }
 
-    /// Queues a reflection candidate, unless it was already proposed in these words, whatever became of it.
+    fn check_resubmission(&self, held: &Entry, project: ProjectKey) -> Result<()> {
+        let id = &held.head.id;
+        if held.head.scope.is_some() {
+            return Err(Error::conflict(format!("`{id}` is a memory; choose another id")));
+        }
+        // Otherwise one project's owner could approve an edit to what another's promoted, and perhaps declared.
+        let promoted_in = held.version.review.filter(|_| held.version.is_promoted()).and_then(|review| review.project);
+        match promoted_in {
+            Some(other) if other != project && self.tables.projects.get(&self.txn, &other)?.is_some() => {
+                Err(Error::conflict(format!(
+                    "`{id}` was promoted in another project, whose owner reviews its edits; submit it there, or choose another id"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Queues a reflection candidate, unless it was already proposed from these sources, whatever became of it.
     pub(in crate::engine) fn propose(&mut self, prepared: Prepared, scope: Scope) -> Result<()> {
         if let Some(entry) = self.tables.entry_by_id(&self.txn, &prepared.document.id)?
             && self.tables.versions.require(&self.txn, &(entry.key, entry.head.latest))?.metadata
