@@ -2,7 +2,7 @@
 
 mod proposer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -81,8 +81,12 @@ impl Caller {
         };
         let mut proposed = Vec::new();
         for (scope, memories) in scopes.into_values() {
+            let places: BTreeMap<&str, usize> = memories.iter().map(|memory| &*memory.id).zip(0..).collect();
+            let mut namesakes = BTreeMap::<&str, usize>::new();
             for proposal in proposer.propose(&memories)? {
-                proposed.push((candidate(proposal, &scope, &memories)?, scope.clone()));
+                let named: Vec<_> = places_named(&proposal, &places)?.into_iter().map(|at| &memories[at]).collect();
+                let id = candidate_id(&named[0].id, namesakes.entry(&named[0].id).or_default());
+                proposed.push((candidate(id, proposal, &scope, &named)?, scope.clone()));
             }
         }
         self.batch(|batch| proposed.into_iter().try_for_each(|(prepared, scope)| batch.propose(prepared, scope)))?;
@@ -123,23 +127,25 @@ fn recollections(view: &View<'_>) -> Result<BTreeMap<String, (Scope, Vec<Recolle
     Ok(scopes)
 }
 
-fn candidate(
-    Proposal { text, sources, mut conflicts }: Proposal,
-    scope: &Scope,
-    memories: &[Recollection],
-) -> Result<Prepared> {
-    let named: Vec<_> =
-        memories.iter().filter(|memory| sources.contains(&memory.id) || conflicts.contains(&memory.id)).collect();
-    if named.is_empty()
-        || text.trim().is_empty()
-        || sources.iter().chain(&conflicts).any(|id| named.iter().all(|memory| memory.id != *id))
-    {
-        return Err(Error::invalid(
-            "a proposal needs a text and sources, all among the memories that the proposer was given",
-        ));
-    }
-    // Named after its oldest source, so that a group that grows revises its candidate and does not add another.
-    let id = format!("{PREFIX}{}", &hex(&named[0].id)[..12]);
+/// Where the memories that `proposal` names stand among those given. There is at least one.
+fn places_named(proposal: &Proposal, places: &BTreeMap<&str, usize>) -> Result<BTreeSet<usize>> {
+    let named = proposal.sources.iter().chain(&proposal.conflicts).map(|id| places.get(id.as_str()).copied());
+    let is_whole = !proposal.sources.is_empty() && !proposal.text.trim().is_empty();
+    named.collect::<Option<_>>().filter(|_| is_whole).ok_or_else(|| {
+        Error::invalid("a proposal needs a text and sources, all among the memories that the proposer was given")
+    })
+}
+
+/// Named after its oldest source, so that a group that grows revises its candidate and does not add another. A
+/// proposer may draw several from one memory, which `namesakes` counts.
+fn candidate_id(oldest: &str, namesakes: &mut usize) -> String {
+    *namesakes += 1;
+    let suffix = if *namesakes > 1 { format!("-{namesakes}") } else { String::new() };
+    format!("{PREFIX}{}{suffix}", &hex(oldest)[..12])
+}
+
+fn candidate(id: String, proposal: Proposal, scope: &Scope, named: &[&Recollection]) -> Result<Prepared> {
+    let Proposal { text, mut conflicts, .. } = proposal;
     let named = &named[named.len().saturating_sub(MOST_SOURCES)..];
     conflicts.retain(|id| named.iter().any(|memory| memory.id == *id));
     conflicts.sort();

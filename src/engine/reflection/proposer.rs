@@ -51,6 +51,8 @@ pub trait Proposer {
 pub struct Recurrence;
 
 const NEIGHBOURS: usize = 50;
+/// Each is compared with each of a neighbour's.
+const SENTENCES_COMPARED: usize = 50;
 const LEAST_SHARED: f32 = 0.6;
 
 impl Proposer for Recurrence {
@@ -59,7 +61,9 @@ impl Proposer for Recurrence {
         let queries: Vec<_> = memories.iter().map(|memory| Query::words(&memory.text)).collect();
         let claims: Vec<Vec<_>> = memories
             .iter()
-            .map(|memory| sentences(&memory.text).iter().map(|found| Claim::new(&found.text)).collect())
+            .map(|memory| {
+                sentences(&memory.text).iter().take(SENTENCES_COMPARED).map(|found| Claim::new(&found.text)).collect()
+            })
             .collect();
         let (mut taken, mut proposals) = (BTreeSet::new(), Vec::new());
         for (newest, memory) in memories.iter().enumerate().rev() {
