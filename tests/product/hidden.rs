@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use tracing_subscriber::fmt::format::FmtSpan;
 use truenorth::{
-    Caller, Document, ErrorKind, Grant, Memory, Origin, ProjectSettings, Result, Scope, Search, Status, Timestamp,
-    Visibility,
+    Caller, Document, Draft, ErrorKind, Grant, Memory, Origin, Project, ProjectSettings, Result, ReviewAction, Scope,
+    Search, Status, Timestamp, Visibility, Wakeup,
 };
 
 use crate::common::Scratch;
@@ -18,6 +18,8 @@ use crate::common::Scratch;
 /// Stemming and case folding leave it as it is.
 const MARKER: &str = "zqxv";
 const TOPIC: &str = "lantern";
+/// What every hidden document supports, or as a refuted list refutes.
+const STATEMENT: &str = "The lantern holds oil.";
 /// Stands for the subject in a command's arguments.
 const IT: &str = "{}";
 
@@ -28,6 +30,7 @@ enum Subject {
     Document,
     Project,
     Query,
+    Receipt,
 }
 
 /// One read, as a command (if there is one) and as a call.
@@ -54,6 +57,13 @@ const READS: &[Read] = &[
     Read(Subject::Project, &["--project", IT, "project", "show"], |caller, id| shown(caller.project(id)?.info())),
     Read(Subject::Project, &["--project", IT, "search", TOPIC], |caller, id| shown(caller.project(id)?.search(TOPIC))),
     Read(Subject::Nothing, &["project", "list"], |caller, _| shown(caller.projects())),
+    Read(Subject::Nothing, &["wakeup", "--task", TOPIC], |caller, _| shown(caller.wakeup(Wakeup::new().task(TOPIC)))),
+    Read(Subject::Nothing, &["check", "draft.md"], |caller, _| shown(caller.check(STATEMENT))),
+    Read(Subject::Document, &["claim", "show", IT], |caller, id| shown(caller.support(id))),
+    Read(Subject::Nothing, &["review", "list"], |caller, _| shown(caller.queue())),
+    Read(Subject::Receipt, &["audit", IT], |caller, receipt| shown(caller.audit(receipt))),
+    Read(Subject::Nothing, &["health"], |caller, _| shown(caller.health())),
+    Read(Subject::Nothing, &["reflect"], |caller, _| shown(caller.reflect())),
     Read(Subject::Nothing, &["grant", "list"], |caller, _| shown(caller.grants())),
     Read(Subject::Nothing, &["grant", "log"], |caller, _| shown(caller.memory_visits())),
 ];
@@ -63,7 +73,7 @@ type Observer = (&'static str, bool, Option<&'static str>);
 
 const OWNER: Observer = ("ana", false, Some("team"));
 const OBSERVERS: [Observer; 4] =
-    [("zed", false, None), ("bo", false, Some("team")), ("codex", true, Some("team")), ("admin", false, None)];
+    [("admin", false, None), ("zed", false, None), ("bo", false, Some("team")), ("codex", true, Some("team"))];
 
 fn all(query: &str) -> Search {
     Search::new(query).limit(99)
@@ -79,6 +89,7 @@ struct Planted {
     open_documents: Vec<String>,
     hidden_documents: Vec<String>,
     hidden_projects: Vec<String>,
+    receipts: Vec<String>,
 }
 
 fn marked(name: &str) -> String {
@@ -86,13 +97,33 @@ fn marked(name: &str) -> String {
 }
 
 fn secret(id: &str) -> Document {
-    Document::new(id, format!("# {MARKER} heading\n\n- The {TOPIC} holds {MARKER}."))
+    Document::new(id, format!("# {MARKER} heading\n\n- {STATEMENT} The {TOPIC} holds {MARKER}."))
         .title(format!("{MARKER} title"))
         .metadata(MARKER, MARKER)
 }
 
 fn open(id: &str) -> Document {
     Document::new(id, format!("The {TOPIC} is lit at dusk.")).visibility(Visibility::Public)
+}
+
+/// Drafts and edits that wait for the owner, and the observers' own drafts, whose evidence is about to be hidden.
+fn plant_review(scratch: &Scratch, team: &Project, evidence: &[&String]) -> Vec<String> {
+    let (draft, rejected, text) = (marked("draft"), marked("rejected"), format!("The {TOPIC} holds {MARKER}."));
+    for id in [&draft, &rejected] {
+        assert!(team.submit(Draft::new(id, &text).title(MARKER)).unwrap().queued);
+    }
+    team.review(&rejected, ReviewAction::Reject).unwrap();
+    team.submit(Draft::new("open-edited", "The wick is trimmed.")).unwrap();
+    team.review("open-edited", ReviewAction::Promote).unwrap();
+    team.submit(Draft::new("open-edited", &text).title(MARKER).cite(&draft)).unwrap();
+
+    for author in [scratch.store.person("bo"), scratch.store.agent("codex")].map(Result::unwrap) {
+        let claim = evidence.iter().fold(Draft::claim(STATEMENT), |claim, id| claim.cite(*id));
+        assert!(author.project("team").unwrap().submit(claim).unwrap().queued);
+        assert!(shown(author.queue()).unwrap().contains(MARKER));
+        author.set_reflection(true).unwrap();
+    }
+    vec![draft, rejected]
 }
 
 fn plant() -> Planted {
@@ -152,6 +183,15 @@ fn plant() -> Planted {
     ana.grant(Grant::to("bo").standing(true)).unwrap();
     ana.grant(Grant::to("codex").scope(Scope::Workspace("elsewhere".into()))).unwrap();
 
+    for _ in 0..2 {
+        hidden_documents.push(ana.remember(Memory::new(format!("Trim the wick of {MARKER}.")).title(MARKER)).unwrap());
+    }
+    ana.set_reflection(true).unwrap();
+    hidden_documents.extend(plant_review(&scratch, &team, &[&revoked, &withdrawn, &narrowed, &deleted]));
+    let record = |caller: &Caller| caller.search(all(TOPIC).record(true)).unwrap().receipt.unwrap();
+    let receipts = vec![record(&ana), record(&bo), record(&scratch.store.agent("codex").unwrap())];
+    std::fs::write(scratch.directory.path().join("draft.md"), STATEMENT).unwrap();
+
     // Read while it is allowed, so that whatever is cached must be forgotten.
     assert!(shown(bo.project("team").unwrap().search(all(TOPIC))).unwrap().contains(&revoked));
     ana.revoke(Grant::to("bo")).unwrap();
@@ -161,7 +201,8 @@ fn plant() -> Planted {
     ana.delete(&deleted).unwrap();
     Planted {
         scratch,
-        open_documents: open_documents.into(),
+        open_documents: open_documents.into_iter().chain(["open-edited".to_owned()]).collect(),
+        receipts,
         hidden_documents,
         hidden_projects: hidden_projects.into(),
     }
@@ -174,10 +215,18 @@ impl Planted {
         match subject {
             Subject::Nothing => each(&[String::new()], None),
             Subject::Query => each(&[TOPIC.into(), MARKER.into(), marked("middle"), "open-start".into()], None),
+            Subject::Receipt => each(&self.receipts, None),
             Subject::Document => {
                 [each(&self.open_documents, None), each(&self.hidden_documents, Some("absent"))].concat()
             }
             Subject::Project => [each(&["team".into()], None), each(&self.hidden_projects, Some("absent"))].concat(),
+        }
+    }
+
+    /// `admin` reviews reflection candidates and may read them, so is asked first, before there are any.
+    fn reflect_for(&self, observer: Observer) {
+        if observer.0 != "admin" {
+            assert!(!self.scratch.store.person("ana").unwrap().reflect().unwrap().candidates.is_empty());
         }
     }
 
@@ -220,7 +269,7 @@ impl Planted {
         arguments.extend(json.then_some("--json"));
         arguments.extend(project.filter(|_| read.0 != Subject::Project).into_iter().flat_map(|id| ["--project", id]));
         arguments.extend(read.1.iter().map(|&argument| if argument == IT { subject } else { argument }));
-        if ["get", "history", "list", "search"].contains(&read.1[0]) {
+        if ["get", "history", "list", "search", "wakeup", "check", "claim", "audit"].contains(&read.1[0]) {
             arguments.extend(["--workspace", "desk", "--session", "desk", "--from", "ana", "--reason", "curiosity"]);
         }
         let output = self.scratch.cli().command(&arguments).env("RUST_LOG", "trace").output().unwrap();
@@ -230,7 +279,8 @@ impl Planted {
             err.lines().partition(|line| line.starts_with(|c: char| c.is_ascii_digit()));
         let said = out + &said.join("\n");
         match output.status.code() {
-            Some(0) => (Ok(said), log.join("\n")),
+            // 3 is a check that said no.
+            Some(0 | 3) => (Ok(said), log.join("\n")),
             Some(1) => (Err(said), log.join("\n")),
             _ => panic!("{arguments:?}: {said}"),
         }
@@ -258,7 +308,8 @@ fn logged(work: impl FnOnce()) -> String {
 fn the_library_shows_nothing_hidden() {
     let planted = plant();
     let log = logged(|| {
-        for caller in OBSERVERS.into_iter().flat_map(|observer| planted.callers(observer)) {
+        let observers = OBSERVERS.into_iter().inspect(|observer| planted.reflect_for(*observer));
+        for caller in observers.flat_map(|observer| planted.callers(observer)) {
             for read in READS {
                 let ask = |subject: &str| {
                     let answer = read.2(&caller, subject);
@@ -275,6 +326,7 @@ fn the_library_shows_nothing_hidden() {
 fn assert_binary_is_silent(json: bool) {
     let planted = plant();
     for observer in OBSERVERS {
+        planted.reflect_for(observer);
         for read in READS.iter().filter(|read| !read.1.is_empty()) {
             // Every hidden subject is compared with the same wrong one.
             let absent = std::cell::OnceCell::new();

@@ -59,6 +59,10 @@ pub fn compare(store: &Store, state: &Reference, request: &Request, place: &str,
         let found = rows(hits.into_iter().map(|hit| hit.labels));
         assert_eq!(found, expected(&state.hits(request, history)), "search, history {history}, {place}");
     }
+    let queue = reader.queue().unwrap();
+    seen.extend(queue.iter().find_map(|item| item.answering).map(|_| "waiting edit".to_owned()));
+    let queue: BTreeSet<_> = queue.into_iter().map(|item| (item.labels.id, item.text)).collect();
+    assert_eq!(queue, state.queue(request), "queue, {place}");
     let mut fetched = Vec::new();
     // Fetching a memory by id without naming its key has a test of its own, in `teams`.
     for (id, record) in state.documents.iter().filter(|(id, _)| readable.contains(*id) == state.has_access(request, id))
@@ -66,6 +70,7 @@ pub fn compare(store: &Store, state: &Reference, request: &Request, place: &str,
         match reader.get(id) {
             Ok(document) => {
                 assert_eq!((&document.text, &*document.owner), (&record.content.text, record.owner), "{id}, {place}");
+                assert_eq!(reader.support(id).unwrap().review, record.state(), "review of {id}, {place}");
                 fetched.push(document.labels);
             }
             Err(error) => assert_eq!(error.kind(), ErrorKind::NotFound, "get {id}, {place}"),

@@ -1,10 +1,10 @@
 //! Random operations and requests. They lean toward what is allowed, or a run would build nothing worth reading.
 
 use fastrand::Rng;
-use truenorth::{Origin, Policy, Scope, Status, Visibility};
+use truenorth::{Origin, Policy, ReviewAction, Scope, Status, Visibility};
 
 use super::operations::{ADMIN, CALLERS, COMMON_WORD, Content, EVERYBODY, Name, Operation, PROJECTS, Verb, Year};
-use super::reference::{Reference, Request};
+use super::reference::{Reference, Request, Role};
 
 const DOCUMENTS: usize = 18;
 const YEARS: [Year; 4] = [2001, 2002, 2901, 2902];
@@ -19,6 +19,16 @@ pub const KINDS: &[(&str, usize, Make)] = &[
         let id = g.id();
         (g.writer_of(&id), Operation::Delete { id })
     }),
+    ("submit", 7, |g| g.submit(false)),
+    ("claim", 6, |g| g.submit(true)),
+    ("request review", 5, |g| {
+        let (id, project) = (g.id(), g.chance(50).then(|| g.pick(&PROJECTS)));
+        (g.writer_of(&id), Operation::RequestReview { project, id })
+    }),
+    ("promote", 12, |g| g.review(ReviewAction::Promote)),
+    ("reject", 3, |g| g.review(ReviewAction::Reject)),
+    ("mark stale", 3, |g| g.review(ReviewAction::MarkStale)),
+    ("demote", 3, |g| g.review(ReviewAction::Demote)),
     ("remember", 4, |g| g.remember()),
     ("grant", 5, |g| {
         let (owner, reader, scope, standing) = (g.name(), g.name(), g.scope(), g.rng.bool());
@@ -36,10 +46,9 @@ pub const KINDS: &[(&str, usize, Make)] = &[
     ("inherit", 2, |g| g.manage(|g, _, _| Verb::Inherit(g.chance(60)))),
     ("parent", 7, |g| g.manage(|g, _, _| Verb::Parent(g.chance(90).then(|| g.pick(&PROJECTS))))),
     ("attach", 4, |g| {
-        g.manage(|g, project, _| {
-            let waiting = g.state.projects.iter().find(|(_, team)| team.parent == Some(project) && !team.attached);
-            Verb::Attach(waiting.map_or(g.pick(&PROJECTS), |(child, _)| child))
-        })
+        let children = g.state.projects.iter().filter_map(|(child, team)| Some((team.attached, *child, team.parent?)));
+        let (_, child, parent) = children.min().unwrap_or((false, g.pick(&PROJECTS), g.pick(&PROJECTS)));
+        (g.manager_of(parent), Operation::Manage(parent, Verb::Attach(child)))
     }),
     ("hand over", 2, |g| g.manage(|g, _, _| Verb::HandOver(g.name()))),
     ("add member", 7, |g| g.manage(|g, _, _| Verb::AddMember(g.name()))),
@@ -170,6 +179,7 @@ impl Generator<'_> {
             valid_to: self.chance(15).then(|| self.pick(&YEARS)),
             superseded_by,
             cites,
+            is_claim: false,
         };
         (who, Operation::Put { id, content })
     }
@@ -180,6 +190,26 @@ impl Generator<'_> {
         let Some(record) = self.state.documents.get(&id) else { return self.put() };
         let content = Content { visibility: self.visibility(), ..record.content.clone() };
         (self.writer_of(&id), Operation::Put { id, content })
+    }
+
+    fn submit(&mut self, is_claim: bool) -> (Name, Operation) {
+        let id = self.document_id();
+        let who = self.writer_of(&id);
+        let joined = PROJECTS.into_iter().filter(|project| self.state.role(project, who) >= Role::Member);
+        let project = self.rng.choice(Vec::from_iter(joined)).filter(|_| self.chance(90)).unwrap_or(PROJECTS[0]);
+        let cites = Vec::from_iter(self.chance(if is_claim { 80 } else { 30 }).then(|| self.id_for(who)));
+        // A question asserts nothing, so the check, which the reference does not model, lets it through.
+        (who, Operation::Submit { project, id, text: self.text().replace('.', "?"), cites, is_claim })
+    }
+
+    fn review(&mut self, action: ReviewAction) -> (Name, Operation) {
+        let known = (0..DOCUMENTS).map(|number| format!("doc-{number}")).chain(self.state.memories.clone());
+        let up = known.filter_map(|id| Some((self.state.documents.get(&id)?.latest().review?, id)));
+        let (who, id) = match self.rng.choice(Vec::from_iter(up)).filter(|_| self.chance(90)) {
+            Some((review, id)) => (review.project.map_or(ADMIN, |project| self.manager_of(project)), id),
+            None => (self.name(), self.id()),
+        };
+        (who, Operation::Review { id, action })
     }
 
     fn remember(&mut self) -> (Name, Operation) {

@@ -6,6 +6,7 @@ mod compare;
 mod generator;
 mod operations;
 mod reference;
+mod review;
 mod rules;
 
 use std::collections::BTreeSet;
@@ -30,9 +31,9 @@ fn the_store_agrees_with_a_naive_reference() {
     (0..seeds.max(SEEDS)).for_each(|seed| run(seed, &mut seen));
 
     let outcomes = KINDS.iter().flat_map(|(kind, ..)| [format!("{kind} succeeds"), format!("{kind} fails")]);
-    let errors = ["NotFound", "Forbidden", "NotReadable", "Conflict", "InvalidInput"];
+    let errors = ["NotFound", "Forbidden", "NotReadable", "Conflict", "InvalidInput", "SupportRequired"];
     let states = ["source_backed", "curated_memory", "generated_unpromoted", "stale_source", "unknown"];
-    let sights = errors.into_iter().chain(states).chain(["in brief", "inherited", "granted memory"]);
+    let sights = errors.into_iter().chain(states).chain(["in brief", "inherited", "granted memory", "waiting edit"]);
     let missed: Vec<_> = outcomes.chain(sights.map(String::from)).filter(|case| !seen.contains(case)).collect();
     assert!(missed.is_empty(), "never exercised: {missed:?}");
 }

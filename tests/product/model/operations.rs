@@ -1,8 +1,8 @@
 //! The writes that the model knows, and how each is put to a real store.
 
 use truenorth::{
-    Caller, Document, Grant, Memory, Origin, Policy, ProjectSettings, Result, Scope, Status, Store, Timestamp,
-    Visibility,
+    Caller, Document, Draft, Grant, Memory, Origin, Policy, ProjectSettings, Result, ReviewAction, Scope, Status,
+    Store, Timestamp, Visibility,
 };
 
 pub type Name = &'static str;
@@ -40,6 +40,7 @@ pub struct Content {
     pub valid_to: Option<Year>,
     pub superseded_by: Vec<String>,
     pub cites: Vec<String>,
+    pub is_claim: bool,
 }
 
 /// To add one: perform it here, give it a rule in `rules.rs` and a weight in `generator.rs`.
@@ -50,6 +51,9 @@ pub enum Operation {
     Remember { text: String, scope: Scope, supersedes: Option<String> },
     Grant { reader: Name, owner: Name, scope: Scope, standing: bool },
     Revoke { reader: Name, owner: Name, scope: Scope },
+    Submit { project: Name, id: String, text: String, cites: Vec<String>, is_claim: bool },
+    RequestReview { project: Option<Name>, id: String },
+    Review { id: String, action: ReviewAction },
     CreateProject(Name),
     Manage(Name, Verb),
 }
@@ -89,6 +93,13 @@ impl Operation {
                 caller.grant(Grant::to(reader).owner(owner).scope(scope).standing(standing))?;
             }
             Self::Revoke { reader, owner, scope } => drop(caller.revoke(Grant::to(reader).owner(owner).scope(scope))?),
+            Self::Submit { project, id, text, cites, is_claim } => {
+                let draft = if is_claim { Draft::claim(text).id(id) } else { Draft::new(id, text) };
+                caller.project(project)?.submit(cites.into_iter().fold(draft, Draft::cite))?;
+            }
+            Self::RequestReview { project: Some(project), id } => drop(caller.project(project)?.request_review(&id)?),
+            Self::RequestReview { project: None, id } => drop(caller.request_review(&id)?),
+            Self::Review { id, action } => drop(caller.review(&id, action)?),
             Self::CreateProject(project) => drop(caller.create_project(project)?),
             Self::Manage(project, verb) => drop(verb.perform(caller, project)?),
         }
@@ -122,10 +133,11 @@ impl Verb {
 }
 
 fn document(id: String, content: Content) -> Document {
-    let Content { text, visibility, origin, status, valid_from, valid_to, superseded_by, cites } = content;
+    let Content { text, visibility, origin, status, valid_from, valid_to, superseded_by, cites, is_claim } = content;
     let mut document = Document::new(id, text).visibility(visibility).origin(origin).status(status);
     document = valid_from.map(start_of).into_iter().fold(document, Document::valid_from);
     document = valid_to.map(start_of).into_iter().fold(document, Document::valid_to);
     document = superseded_by.into_iter().fold(document, Document::superseded_by);
+    document = is_claim.then_some("decision").into_iter().fold(document, Document::kind);
     cites.into_iter().fold(document, Document::cite)
 }

@@ -4,9 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use truenorth::{Origin, Policy, Scope, Status, Trust, Visibility};
+use truenorth::{Origin, Policy, ReviewState, Scope, Status, Trust, Visibility};
 
 use super::operations::{Content, EVERYBODY, Name, TODAY, Year};
+use super::review::Review;
 
 pub type Ids = BTreeSet<String>;
 
@@ -29,6 +30,9 @@ pub struct Record {
     pub bound: Ids,
     /// The text of each cited document when it was cited.
     pub pins: BTreeMap<String, String>,
+    pub review: Option<Review>,
+    /// A later version that waits, or was rejected, while this one answers.
+    pub edit: Option<Box<Record>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -106,7 +110,15 @@ impl Reference {
 
     /// Access, leaving aside whether the request names a memory's key.
     pub fn has_access(&self, request: &Request, id: &str) -> bool {
-        let Some(record) = self.documents.get(id).filter(|record| !record.deleted) else { return false };
+        self.documents.get(id).is_some_and(|record| !record.deleted && self.may_fetch(request, id, record))
+    }
+
+    /// A reviewer can ask for a version by its id, and is not served it unasked.
+    pub fn may_fetch(&self, request: &Request, id: &str, record: &Record) -> bool {
+        self.may_browse(request, id, record) || self.reviews(request.caller, record)
+    }
+
+    fn may_browse(&self, request: &Request, id: &str, record: &Record) -> bool {
         let granted = |scope: &Scope| {
             self.grants.iter().any(|permit| {
                 (permit.reader, permit.owner, &permit.scope) == (request.caller, record.owner, scope)
@@ -116,6 +128,7 @@ impl Reference {
         let collected = |team: &Team| team.role(request.caller) >= Role::Member && team.collection.contains(id);
         match (&record.scope, record.content.visibility) {
             _ if record.owner == request.caller => true,
+            _ if record.is_withheld() => false,
             (Some(scope), _) => *scope == Scope::Shared || granted(scope),
             (None, Visibility::Public) => true,
             (None, Visibility::Project) => self.projects.values().any(collected),
@@ -128,7 +141,10 @@ impl Reference {
             None | Some(Scope::Agent | Scope::Shared) => true,
             Some(keyed) => request.scopes.contains(keyed),
         };
-        let readable = self.documents.iter().filter(|(id, record)| in_scope(record) && self.has_access(request, id));
+        let readable = self
+            .documents
+            .iter()
+            .filter(|(id, record)| !record.deleted && in_scope(record) && self.may_browse(request, id, record));
         readable.map(|(id, _)| id.clone()).collect()
     }
 
@@ -144,36 +160,44 @@ impl Reference {
 
     /// Each successor that is or will be in force, and from when.
     fn heirs(&self, id: &str) -> Vec<(String, Year)> {
-        let old = &self.documents[id].content;
+        let old = &self.documents[id];
         // An unpromoted note that its writer marks superseded gives way to another: so agents correct their memory.
-        let is_correction = old.origin == Origin::Generated && old.status == Status::Superseded;
+        let is_correction = old.is_unpromoted() && old.content.status == Status::Superseded;
         let in_force = |next: String| {
-            let new = &self.documents[&next].content;
-            let counts = !matches!(new.status, Status::Draft | Status::Rejected)
-                && (new.origin != Origin::Generated || is_correction);
-            counts.then(|| (next, new.valid_from.unwrap_or(0)))
+            let new = &self.documents[&next];
+            let counts = !matches!(new.content.status, Status::Draft | Status::Rejected)
+                && (!new.is_unpromoted() || (is_correction && new.is_searchable()));
+            counts.then(|| (next, new.content.valid_from.unwrap_or(0)))
         };
         self.successors(id).into_iter().filter_map(in_force).collect()
     }
 
+    pub fn still_says(&self, cited: &str, text: &str) -> bool {
+        let source = &self.documents[cited];
+        let lists_falsehoods = self.projects.values().any(|team| team.refuted_by_their_owner.contains(cited));
+        !source.deleted && !lists_falsehoods && source.content.text == text
+    }
+
+    pub fn evidence_changed(&self, record: &Record, year: Year) -> bool {
+        record
+            .pins
+            .iter()
+            .any(|(cited, text)| !self.still_says(cited, text) || self.trust(cited, year) == Trust::StaleSource)
+    }
+
     pub fn trust(&self, id: &str, year: Year) -> Trust {
-        let Record { content, pins, .. } = &self.documents[id];
+        let record @ Record { content, pins, .. } = &self.documents[id];
         let superseded = match self.heirs(id).into_iter().map(|(_, from)| from).min() {
             Some(from) => from <= year,
             None => content.status == Status::Superseded,
         };
-        let evidence_changed = pins.iter().any(|(cited, text)| {
-            let source = &self.documents[cited];
-            source.deleted
-                || self.projects.values().any(|team| team.refuted_by_their_owner.contains(cited))
-                || source.content.text != *text
-                || self.trust(cited, year) == Trust::StaleSource
-        });
-        let retired = matches!(content.status, Status::Deprecated | Status::Rejected);
+        let evidence_changed = self.evidence_changed(record, year);
+        let retired = matches!(content.status, Status::Deprecated | Status::Rejected)
+            || record.state() == Some(ReviewState::Stale);
         let backed = || !pins.is_empty() && pins.keys().all(|cited| self.trust(cited, year) == Trust::SourceBacked);
         if superseded || retired || evidence_changed || content.valid_to.is_some_and(|to| to <= year) {
             Trust::StaleSource
-        } else if content.origin == Origin::Generated {
+        } else if record.is_unpromoted() {
             Trust::GeneratedUnpromoted
         } else if content.origin == Origin::Unknown {
             Trust::Unknown
@@ -217,6 +241,7 @@ impl Reference {
     /// What a search returns when every document matches.
     pub fn hits(&self, request: &Request, history: bool) -> Ids {
         let mut hits = &self.readable(request) - &self.falsehoods(request.project);
+        hits.retain(|id| self.documents[id].is_searchable());
         hits.retain(|id| self.documents[id].content.valid_from.is_none_or(|from| from <= request.year()));
         if request.project.is_some_and(|project| self.projects[project].policy == Policy::Restrict) {
             hits = &hits & &self.brief(request.project);

@@ -5,10 +5,11 @@ use truenorth::{Origin, Scope, Status, Visibility};
 
 use super::operations::{ADMIN, Content, EVERYBODY, Name, Operation, Verb, is_agent};
 use super::reference::{Ids, Permit, Record, Reference, Request, Role, Team, reach};
+use super::review::Review;
 
 pub type Ruling<T = ()> = Result<T, ErrorKind>;
 
-fn refuse_if(condition: bool, kind: ErrorKind) -> Ruling {
+pub fn refuse_if(condition: bool, kind: ErrorKind) -> Ruling {
     if condition { Err(kind) } else { Ok(()) }
 }
 
@@ -17,7 +18,13 @@ impl Reference {
     pub fn after(&self, who: Name, operation: &Operation, new_id: &str) -> Ruling<Self> {
         let mut next = self.clone();
         match operation.clone() {
-            Operation::Put { id, content } => next.put(who, &id, content)?,
+            Operation::Put { id, content } => next.put(who, &id, content, None)?,
+            Operation::Submit { project, id, text, cites, is_claim } => {
+                let content = Content { text, cites, is_claim, origin: Origin::Curated, ..Content::default() };
+                next.submit(who, project, &id, content)?;
+            }
+            Operation::RequestReview { project, id } => next.request_review(who, project, &id)?,
+            Operation::Review { id, action } => next.review(who, &id, action)?,
             Operation::Delete { id } => next.own(who, &id)?.deleted = true,
             Operation::Remember { text, scope, supersedes } => next.remember(who, new_id, text, scope, supersedes)?,
             Operation::Grant { reader, owner, scope, standing } => {
@@ -37,7 +44,7 @@ impl Reference {
         Ok(next)
     }
 
-    fn find(&self, who: Name, id: &str) -> Ruling<&Record> {
+    pub fn find(&self, who: Name, id: &str) -> Ruling<&Record> {
         refuse_if(!self.has_access(&Request::by(who), id), NotFound).map(|()| &self.documents[id])
     }
 
@@ -46,34 +53,44 @@ impl Reference {
         Ok(self.documents.get_mut(id).unwrap())
     }
 
-    fn put(&mut self, who: Name, id: &str, mut content: Content) -> Ruling {
+    /// With `review`, it is a submission.
+    pub fn put(&mut self, who: Name, id: &str, mut content: Content, review: Option<Review>) -> Ruling {
         refuse_if(content.valid_from.zip(content.valid_to).is_some_and(|(from, to)| to < from), InvalidInput)?;
-        let old = self.documents.get(id).cloned().unwrap_or(Record { owner: who, deleted: true, ..Record::default() });
+        let held = self.documents.get(id).cloned().unwrap_or(Record { owner: who, deleted: true, ..Record::default() });
+        let old = held.latest();
         refuse_if(old.owner != who, Forbidden)?;
         if is_agent(who) {
             content.origin = Origin::Generated;
         }
         let mut loose = content.superseded_by.iter().filter(|next| !old.bound.contains(*next));
         let binds_anew = loose.any(|next| self.find(who, next).is_ok_and(|next| next.owner != who));
-        if !old.deleted && old.content == content && !binds_anew {
+        if !held.deleted && old.content == content && !binds_anew && review.is_none_or(|new| self.is_up(old, new)) {
             return Ok(());
         }
-        let mut record = Record { owner: who, content: content.clone(), scope: old.scope, ..Record::default() };
-        self.documents.insert(id.to_owned(), record.clone());
+        let mut record =
+            Record { owner: who, content: content.clone(), scope: old.scope.clone(), review, ..Record::default() };
+        self.documents.insert(id.to_owned(), held.clone().revised(record.clone()));
         record.bound = content.superseded_by.iter().filter(|next| self.find(who, next).is_ok()).cloned().collect();
         for cited in &content.cites {
-            // Only a new text vouches for its evidence again.
-            let text = match old.pins.get(cited).filter(|_| old.content.text == content.text) {
+            // Only a new text or a submission vouches for its evidence again.
+            let text = match old.pins.get(cited).filter(|_| old.content.text == content.text && review.is_none()) {
                 Some(pinned) => pinned,
                 None => {
                     let source = self.find(who, cited)?;
-                    refuse_if(self.falsehoods(None).contains(cited), Conflict)?;
+                    refuse_if(self.falsehoods(review.and_then(|review| review.project)).contains(cited), Conflict)?;
                     &source.content.text
                 }
             };
             record.pins.insert(cited.clone(), text.clone());
         }
-        self.documents.insert(id.to_owned(), record);
+        // Even a version that must wait is refused if it would close a cycle.
+        self.documents.insert(id.to_owned(), record.clone());
+        self.refuse_cycles(id)?;
+        self.documents.insert(id.to_owned(), held.revised(record));
+        Ok(())
+    }
+
+    pub fn refuse_cycles(&self, id: &str) -> Ruling {
         let cites = |id: &str| -> Vec<String> {
             Some(&self.documents[id]).filter(|record| !record.deleted).map_or(vec![], |r| r.content.cites.clone())
         };
@@ -88,8 +105,10 @@ impl Reference {
         self.memories.push(id.to_owned());
         let Some(old) = supersedes else { return Ok(()) };
         let old = self.own(who, &old)?;
-        old.content.status = Status::Superseded;
-        old.content.superseded_by.push(id.to_owned());
+        let mut marked = Record { review: None, edit: None, ..old.clone() };
+        marked.content.status = Status::Superseded;
+        marked.content.superseded_by.push(id.to_owned());
+        *old = old.clone().revised(marked);
         refuse_if(old.scope.is_none(), InvalidInput)
     }
 
@@ -98,7 +117,7 @@ impl Reference {
         refuse_if(who != owner && who != ADMIN, Forbidden)
     }
 
-    fn require(&self, who: Name, project: Name, needed: Role) -> Ruling {
+    pub fn require(&self, who: Name, project: Name, needed: Role) -> Ruling {
         refuse_if(self.role(project, who) == Role::Outsider, NotFound)?;
         refuse_if(self.role(project, who) < needed, Forbidden)
     }
@@ -121,6 +140,7 @@ impl Reference {
                     (child.parent, child.attached) = (None, false);
                 }
                 self.projects.remove(project);
+                self.documents.values_mut().for_each(|record| record.lose_reviewer(project));
                 return Ok(());
             }
             Verb::Label => {}
@@ -179,13 +199,14 @@ impl Reference {
             team.members.contains(EVERYBODY) && team.collection.contains(id) && !team.borrowed.contains(id)
         };
         match self.documents[id].content.visibility {
+            _ if self.documents[id].is_withheld() => false,
             Visibility::Public => true,
             Visibility::Project => self.projects.values().any(holds),
             _ => false,
         }
     }
 
-    fn collect(&self, who: Name, team: &mut Team, id: &str) -> Ruling {
+    pub fn collect(&self, who: Name, team: &mut Team, id: &str) -> Ruling {
         let record = self.find(who, id)?;
         refuse_if(record.scope.is_some(), Forbidden)?;
         if record.owner == who {
@@ -213,9 +234,9 @@ impl Reference {
 
     fn declare(&self, who: Name, team: &mut Team, ids: Vec<String>, opposite: &Ids) -> Ruling<Ids> {
         for id in &ids {
-            let Record { scope, content, .. } = self.find(who, id)?;
+            let record @ Record { scope, content, .. } = self.find(who, id)?;
             refuse_if(scope.is_some() || content.visibility == Visibility::Private, NotReadable)?;
-            refuse_if(content.origin == Origin::Generated || opposite.contains(id), Conflict)?;
+            refuse_if(record.is_unpromoted() || opposite.contains(id), Conflict)?;
             self.collect(who, team, id)?;
         }
         Ok(ids.into_iter().collect())
