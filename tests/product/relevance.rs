@@ -154,3 +154,17 @@ fn the_documents_show_every_state_that_a_document_can_have() {
     let shown: BTreeSet<_> = scratch.store.admin().list().unwrap().iter().map(|labels| labels.trust).collect();
     assert_eq!(shown, Trust::ALL.iter().copied().filter(|trust| *trust != Trust::PolicyLimited).collect());
 }
+
+#[test]
+fn a_declared_document_passes_a_note_that_holds_more_of_the_query() {
+    let scratch = Scratch::with_background();
+    let admin = scratch.store.admin();
+    let note = "Sessions last one hour. The session timeout is one hour, and sessions are stored in Redis.";
+    admin.put(truenorth::Document::new("note", note).title("Session timeout")).unwrap();
+    let design = "Sessions last eight hours and are stored in Postgres.";
+    admin.put(truenorth::Document::new("design", design).title("Sessions")).unwrap();
+    let shop = admin.create_project("shop").unwrap();
+    shop.declare(["design"]).unwrap();
+    assert_eq!(crate::common::found(&admin, "session timeout"), ["note", "design"]);
+    assert_eq!(crate::common::found(&shop, "session timeout"), ["design", "note"]);
+}

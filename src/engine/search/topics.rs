@@ -82,7 +82,9 @@ impl Run<'_> {
             return Ok(None);
         };
         let covered = self.share_of_query(|_| true, |term| ours.holds[term]);
-        for (index, rival) in within_reach.filter(|(index, rival)| *index == 0 || lift::is_worth_comparing(share(rival), covered)) {
+        for (index, rival) in
+            within_reach.filter(|(index, rival)| *index == 0 || lift::is_worth_comparing(share(rival), covered))
+        {
             let Some(theirs) = self.topic(rival.document, None)? else { continue };
             let of_passage = if theirs.is_short(PASSAGE_BYTES) && !ours.whole.is_short(PASSAGE_BYTES) {
                 ours.passage.likeness(&theirs)
@@ -94,7 +96,7 @@ impl Run<'_> {
                 likeness: ours.whole.likeness(&theirs).max(of_passage),
                 names_rival: ours.whole.names(&theirs) || ours.passage.names(&theirs),
                 headed_by_query: ours.headed_by_query,
-is_note: theirs.is_short(NOTE_BYTES),
+                is_note: theirs.is_short(NOTE_BYTES),
                 lacking: self.share_of_query(|term| theirs.holds(terms[term]), |term| !ours.holds[term]),
             };
             if lift::is_same_topic(&comparison) {
