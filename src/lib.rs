@@ -27,6 +27,9 @@ mod check;
 mod engine;
 #[cfg(feature = "folder")]
 pub mod folder;
+#[cfg(all(any(fuzzing, test), feature = "folder"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod index;
 mod model;
 mod policy;

@@ -5,7 +5,7 @@ mod caller;
 mod checking;
 mod handle;
 mod health;
-mod import;
+pub(crate) mod import;
 mod indexer;
 mod project;
 mod read;

@@ -27,7 +27,7 @@ mod init;
 mod links;
 mod patterns;
 mod projects;
-mod record;
+pub(crate) mod record;
 mod report;
 mod resolve;
 mod sync;

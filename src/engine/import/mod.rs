@@ -1,7 +1,7 @@
 //! Importing JSON Lines, all or nothing.
 
-mod record;
-mod records;
+pub(crate) mod record;
+pub(crate) mod records;
 
 use std::collections::BTreeSet;
 use std::fmt;
