@@ -47,8 +47,14 @@ pub fn repository(url: &str) -> Option<String> {
     };
     let host = authority.rsplit('@').next()?;
     let host = host.rsplit_once(':').filter(|(_, port)| port.bytes().all(|b| b.is_ascii_digit())).map_or(host, |h| h.0);
-    let path = path.trim_matches('/');
-    let path = path.strip_suffix(".git").unwrap_or(path).trim_end_matches('/');
+    let mut path = path.trim_matches('/');
+    while let Some(bare) = path.strip_suffix(".git") {
+        path = bare.trim_end_matches('/');
+    }
+    // Only an IPv6 address has a colon once the port is gone. Any other is part of a password, or a mistake.
+    if host.contains(':') && !(host.starts_with('[') && host.ends_with(']')) {
+        return None;
+    }
     let plain = |part: &str| !part.is_empty() && !part.chars().any(|c| c.is_whitespace() || c.is_control());
     (plain(host) && plain(path) && !host.starts_with('.')).then(|| format!("{}/{path}", host.to_lowercase()))
 }
@@ -69,6 +75,15 @@ mod tests {
             "example.com/acme/shop",
         ] {
             assert_eq!(repository(url).as_deref(), Some("example.com/acme/shop"), "{url}");
+        }
+    }
+
+    #[test]
+    fn a_name_given_back_is_the_same_name() {
+        assert_eq!(repository("example.com:a/b.git/.git").as_deref(), Some("example.com/a/b"));
+        assert_eq!(repository("ssh://[::1]:22/a").as_deref(), Some("[::1]/a"));
+        for text in ["https://u::/a", "https://ex.:2:22/a", "https://::/a/b", "https://user:p/ss@example.com/a"] {
+            assert_eq!(repository(text), None, "{text}");
         }
     }
 
