@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::one_line;
-use super::outline::front_matter;
+use super::outline::{front_matter, markdown_parts};
 
 /// Each entry of `text` as one line of plain text. Headings, table headers and code blocks are not entries.
 pub fn entries(text: &str) -> Vec<String> {
@@ -14,9 +14,8 @@ pub fn entries(text: &str) -> Vec<String> {
         let entry = one_line(std::mem::take(open).trim_end_matches([' ', '|']));
         found.extend(Some(entry).filter(|entry| entry.chars().any(char::is_alphanumeric)));
     };
-    for event in
-        Parser::new_ext(body, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS)
-    {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    for event in markdown_parts(body).flat_map(|part| Parser::new_ext(&body[part], options)) {
         match event {
             Event::Start(Tag::Heading { .. } | Tag::TableHead | Tag::CodeBlock(_)) => skipping = true,
             Event::End(TagEnd::Heading(_) | TagEnd::TableHead | TagEnd::CodeBlock) => skipping = false,

@@ -31,6 +31,10 @@ pub struct Heading {
 
 /// Longer than this, an underlined line is a paragraph above a rule.
 const LONGEST_HEADING: usize = 300;
+/// Each heading costs a chunk, so later ones are read as text.
+const MOST_HEADINGS: usize = 1 << 16;
+/// Markdown is parsed in parts of about this size: its tree can take fifty times its text.
+const PART_BYTES: usize = 1 << 20;
 
 /// Each line of `text`, without its ending, and the offset at which it starts. LF, CRLF and CR all end a line.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
@@ -72,10 +76,38 @@ pub fn front_matter(text: &str) -> Option<(&str, usize)> {
 /// The headings of `text`, whose front matter has been cut off.
 pub fn headings(text: &str, format: Format) -> Vec<Heading> {
     match format {
-        Format::Markdown => markdown(text),
+        Format::Markdown => {
+            let shifted = |part: Range<usize>| {
+                let shift = move |span: Range<usize>| part.start + span.start..part.start + span.end;
+                markdown(&text[part]).into_iter().map(move |found| Heading { span: shift(found.span), ..found })
+            };
+            markdown_parts(text).flat_map(shifted).take(MOST_HEADINGS).collect()
+        }
         Format::ReStructuredText => restructured_text(text),
         Format::AsciiDoc => asciidoc(text),
     }
+}
+
+/// `text` in parts that can be parsed alone. One ends at a blank line outside a fenced block, if there is any near.
+pub fn markdown_parts(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let most = &rest[..rest.floor_char_boundary(2 * PART_BYTES)];
+        let (mut fenced, mut length) = (false, most.len());
+        for (at, line) in lines(most).take_while(|_| most.len() < rest.len()) {
+            let line = line.trim();
+            fenced ^= line.starts_with("~~~") || (line.starts_with("```") && !line.trim_matches('`').contains('`'));
+            if at >= PART_BYTES {
+                length = at;
+                if line.is_empty() && !fenced {
+                    break;
+                }
+            }
+        }
+        start += length;
+        Some(start - length..start)
+    })
 }
 
 fn markdown(text: &str) -> Vec<Heading> {
@@ -121,7 +153,7 @@ fn restructured_text(text: &str) -> Vec<Heading> {
         let overlined = rule_of(above, 1) == Some(mark);
         let stands_alone = above.trim().is_empty() && !title.starts_with(char::is_whitespace);
         let is_title = !title.trim().is_empty() && rule_of(title, 2).is_none() && title.len() <= LONGEST_HEADING;
-        if is_title && (overlined || stands_alone) {
+        if is_title && found.len() < MOST_HEADINGS && (overlined || stands_alone) {
             // A style's level is the order in which the document first uses it.
             let level = styles.iter().position(|style| *style == (mark, overlined)).unwrap_or_else(|| {
                 styles.push((mark, overlined));
@@ -147,6 +179,7 @@ fn asciidoc(text: &str) -> Vec<Heading> {
         } else if let Some((marks, title)) = line.split_once(' ')
             && matches!(rule_of(marks, 1), Some(b'=' | b'#'))
             && marks.len() <= 6
+            && found.len() < MOST_HEADINGS
             && title.len() <= LONGEST_HEADING
         {
             let text = title.trim_end_matches('=').trim().to_owned();
@@ -169,6 +202,15 @@ mod tests {
         let text = "# The *big* `plan`\n\n```sh\n# a comment\n```\n\n> # quoted\n\nSteps\n-----\n\none\ntwo\n---\n";
         assert_eq!(outline(text, Format::Markdown), ["1 The big plan", "2 Steps"]);
         assert_eq!(outline("##\u{a0}Pasted\n", Format::Markdown), ["2 Pasted"]);
+    }
+
+    #[test]
+    fn a_long_text_is_parsed_in_parts_that_keep_fenced_blocks_whole() {
+        let section = format!("# Real\n\n```\n{}\n\n# a comment\n```\n\n", "code ".repeat(2000));
+        let text = section.repeat(300);
+        assert!(markdown_parts(&text).count() > 1);
+        let starts: Vec<_> = headings(&text, Format::Markdown).iter().map(|heading| heading.span.start).collect();
+        assert_eq!(starts, (0..300).map(|n| n * section.len()).collect::<Vec<_>>());
     }
 
     #[test]

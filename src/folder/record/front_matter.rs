@@ -2,12 +2,19 @@
 
 use yaml_rust2::parser::{Event, Parser};
 
+use super::cut;
 use super::fields::{Field, Place, key_of};
+
+/// Each value of a list is given a copy of its key, and is checked against all that it is nested in.
+const KEY_BYTES: usize = 128;
+const MOST_NESTING: usize = 32;
+/// Settings further down than this are data.
+const SETTINGS_BYTES: usize = 1 << 20;
 
 /// One field for each value, so a list gives several with the same key. Nested settings are left out, except those
 /// under the tables in which site generators keep a page's own.
 pub fn fields(inside: &str) -> Vec<Field> {
-    let inside = &inside.replace('\u{a0}', " ");
+    let inside = &cut(inside, SETTINGS_BYTES).replace('\u{a0}', " ");
     let pairs = toml(inside).or_else(|| yaml(inside)).unwrap_or_else(|| by_line(inside));
     pairs.into_iter().map(|(key, value)| Field { key: key_of(&key), value, place: Place::FrontMatter }).collect()
 }
@@ -21,7 +28,7 @@ fn toml(inside: &str) -> Option<Vec<(String, String)>> {
         match value {
             toml::Value::Array(items) => items.into_iter().for_each(|item| flatten(key, item, pairs)),
             toml::Value::Table(table) if key.is_empty() || is_container(key) => {
-                table.into_iter().for_each(|(key, value)| flatten(&key, value, pairs));
+                table.into_iter().for_each(|(key, value)| flatten(cut(&key, KEY_BYTES), value, pairs));
             }
             toml::Value::Table(_) => {}
             toml::Value::String(text) => pairs.push((key.to_owned(), text)),
@@ -46,6 +53,7 @@ fn yaml(inside: &str) -> Option<Vec<(String, String)>> {
     loop {
         let value = match parser.next_token().ok()?.0 {
             Event::StreamEnd => return Some(pairs),
+            _ if open.len() > MOST_NESTING => return None,
             Event::MappingStart(..) => {
                 // `status: {proposed | accepted}` is a template's placeholder, not a map.
                 if let [Open::Map(Some(key))] = &open[..]
@@ -66,7 +74,7 @@ fn yaml(inside: &str) -> Option<Vec<(String, String)>> {
             _ => continue,
         };
         if let Open::Map(key @ None) = open.last_mut().unwrap_or(&mut Open::List) {
-            *key = Some(value.unwrap_or_default());
+            *key = Some(cut(&value.unwrap_or_default(), KEY_BYTES).to_owned());
             continue;
         }
         if let Some(value) = value {
@@ -104,7 +112,7 @@ fn by_line(inside: &str) -> Vec<(String, String)> {
                 pairs.push((key.clone(), unquoted(line)));
             }
             (_, _, Some((key, value))) => {
-                open = value.trim().is_empty().then(|| (key.trim().to_owned(), indent(line)));
+                open = value.trim().is_empty().then(|| (cut(key.trim(), KEY_BYTES).to_owned(), indent(line)));
                 pairs.push((key.to_owned(), unquoted(value)));
             }
             _ => {}
