@@ -1,32 +1,45 @@
 //! Opening the LMDB environment, and its transactions.
 
+use std::fs::{self, File};
+use std::io;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use heed::types::Bytes;
-use heed::{CommitOrAbort, EnvOpenOptions, MdbError, WithoutTls};
+use heed::{CommitOrAbort, CompactionOption, EnvOpenOptions, MdbError, WithoutTls};
 
 use super::lock::FileLock;
+use super::pages::Pages;
 use super::table::{RawTable, Table};
 use super::tables::{Counter, Tables};
 use crate::model::record::{ADMIN_KEY, Actor, EVERYBODY_KEY, LogEntry};
 use crate::model::{CallerKind, Error, ErrorKind, Result, names};
 
 /// The layout of the tables and their records.
-const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 const DATA_FILE: &str = "data.mdb";
+const WRITE_LOCK: &str = "write.lock";
 /// Address space, not memory or disk: the file grows as it is written.
 const MAP_BYTES: usize = 1 << if usize::BITS >= 64 { 40 } else { 30 };
 const MOST_TABLES: usize = 64;
 const MOST_READERS: u32 = 2048;
 const WRITE_PATIENCE: Duration = Duration::from_secs(30);
+/// Pages checked at each open: every table's root, and the whole of a small store.
+const PAGES_CHECKED_AT_OPEN: usize = 128;
+/// Large values that a transaction may hold in memory.
+const UNSPILLED_BYTES: usize = 256 << 20;
+/// The length of LMDB's list of dirty pages.
+const DIRTY_LIST_ENTRIES: usize = 1 << 17;
 
 pub type Txn<'e> = heed::RoTxn<'e>;
 pub type ReadTxn<'e> = heed::RoTxn<'e, WithoutTls>;
 
 pub struct WriteTxn<'e> {
     pub(super) inner: heed::RwTxn<'e>,
+    directory: &'e Path,
+    page_bytes: usize,
+    unspilled_bytes: usize,
     _lock: FileLock,
 }
 
@@ -40,13 +53,44 @@ impl<'e> Deref for WriteTxn<'e> {
 
 impl WriteTxn<'_> {
     pub fn commit(self) -> Result<()> {
-        Ok(self.inner.commit()?)
+        self.inner.commit()?;
+        vouch(self.directory, modified(self.directory, DATA_FILE));
+        Ok(())
+    }
+
+    pub(super) fn put(&mut self, table: RawTable, key: &[u8], value: &[u8]) -> Result<()> {
+        if value.len() >= self.page_bytes {
+            self.unspilled_bytes += value.len() + self.page_bytes;
+        }
+        if self.unspilled_bytes > UNSPILLED_BYTES {
+            self.spill(table)?;
+        }
+        Ok(table.put(&mut self.inner, key, value)?)
+    }
+
+    /// Has LMDB write its dirty pages out, uncommitted, and free their memory.
+    ///
+    /// It does so only when its list of them is nearly full, and a value of any size takes one entry, so long texts
+    /// would fill the heap first. But before a put it makes room for twice the pages of the value. Reserving half the
+    /// list's worth, and never touching it, makes it spill everything.
+    fn spill(&mut self, table: RawTable) -> Result<()> {
+        // Too long to be a number, and not UTF-8, so it is nobody's key.
+        let key = &[0xFF; 64][..];
+        let bytes = DIRTY_LIST_ENTRIES / 2 * self.page_bytes;
+        match table.put_reserved(&mut self.inner, key, bytes, |_| Err(io::ErrorKind::WriteZero.into())) {
+            Err(heed::Error::Io(error)) if error.kind() == io::ErrorKind::WriteZero => {}
+            other => other?,
+        }
+        table.delete(&mut self.inner, key)?;
+        self.unspilled_bytes = 0;
+        Ok(())
     }
 }
 
 pub struct Environment {
     env: heed::Env<WithoutTls>,
     directory: PathBuf,
+    page_bytes: usize,
     pub tables: Tables,
 }
 
@@ -55,43 +99,75 @@ impl Environment {
         directory.join(DATA_FILE).is_file()
     }
 
-    /// Opens the store in `directory`, which exists, and makes the tables if there are none.
+    /// Opens the store in `directory`, which exists, and makes it if there is none.
     pub fn open(directory: &Path) -> Result<Self> {
-        let env = {
+        let data = directory.join(DATA_FILE);
+        let (page_bytes, env) = {
             // A kill during LMDB's own first open can lose the write of a process that opens beside it.
             let _opening = lock(directory, "open.lock")?;
-            open_lmdb(directory)?
+            if !data.try_exists()? {
+                Self::create(directory)?;
+            }
+            (Pages::open(&data)?.page_bytes(), open_lmdb(directory)?)
         };
         env.clear_stale_readers()?;
-        let tables = match open_tables(&env)? {
-            Some(tables) => tables,
-            None => create_tables(&env, directory)?,
-        };
-        let environment = Self { env, directory: directory.to_owned(), tables };
-        environment.initialise()?;
+        // The file is checked whole if something other than a commit was the last to write to it.
+        let written = modified(directory, DATA_FILE);
+        let is_suspect = written != modified(directory, WRITE_LOCK)
+            && FileLock::acquire(&directory.join(WRITE_LOCK), Duration::ZERO)?.is_some();
+        check_pages(&env, directory, if is_suspect { usize::MAX } else { PAGES_CHECKED_AT_OPEN })?;
+        vouch(directory, written.filter(|_| is_suspect));
+        let foreign = || Error::corrupt("data.mdb is not a truenorth store, or lacks a table");
+        let tables = open_tables(&env)?.ok_or_else(foreign)?;
+        let environment = Self { env, directory: directory.to_owned(), page_bytes, tables };
+        if environment.tables.counter(&*environment.read()?, Counter::Format)? != FORMAT {
+            return Err(Error::corrupt("its format number is missing"));
+        }
         Ok(environment)
     }
 
-    fn initialise(&self) -> Result<()> {
-        let tables = &self.tables;
-        if tables.counter(&*self.read()?, Counter::Format)? == FORMAT {
-            return Ok(());
-        }
-        let mut txn = self.write()?;
-        if tables.counter(&txn, Counter::Format)? == FORMAT {
-            return Ok(());
-        }
-        if tables.log.iter(&txn)?.next().is_some() {
-            return Err(Error::corrupt("its format number is missing"));
-        }
+    /// Makes the file aside and moves it into place, so that one that is empty or lacks a table is always damage.
+    fn create(directory: &Path) -> Result<()> {
+        let aside = directory.join("creating.tmp");
+        let _ = fs::remove_dir_all(&aside);
+        fs::create_dir(&aside)?;
+        let env = open_lmdb(&aside)?;
+        let (tables, page_bytes) = (create_tables(&env)?, Pages::open(&aside.join(DATA_FILE))?.page_bytes());
+        Self { env, directory: aside.clone(), page_bytes, tables }.initialise()?;
+        fs::rename(aside.join(DATA_FILE), directory.join(DATA_FILE))?;
+        let _ = fs::remove_dir_all(&aside);
+        sync_directory(directory)
+    }
+
+    fn initialise(self) -> Result<()> {
+        let (tables, mut txn) = (&self.tables, self.write()?);
         for (name, key) in [(names::EVERYBODY, EVERYBODY_KEY), (names::ADMIN, ADMIN_KEY)] {
             tables.actors.put(&mut txn, &name.to_owned(), &Actor { key, kind: Some(CallerKind::Person) })?;
             tables.actor_names.put(&mut txn, &key, &name.to_owned())?;
         }
         tables.set_counter(&mut txn, Counter::Actors, u64::from(ADMIN_KEY) + 1)?;
-        tables.set_counter(&mut txn, Counter::Format, FORMAT)?;
         tables.log.put(&mut txn, &0, &LogEntry { token: fastrand::u64(..), changed: Default::default() })?;
+        txn.commit()?;
+        // Apart, which leaves a page that the first write may reuse. Only a transaction that has reused one takes back
+        // the room that a spill reserves.
+        let mut txn = self.write()?;
+        tables.set_counter(&mut txn, Counter::Format, FORMAT)?;
         txn.commit()
+    }
+
+    /// Checks every page, after which LMDB can follow any of them safely.
+    pub fn check_pages(&self) -> Result<()> {
+        check_pages(&self.env, &self.directory, usize::MAX)
+    }
+
+    /// Copies the pages in use to a store in `directory`. Its file appears whole and synced, or not at all.
+    pub fn copy_to(&self, directory: &Path) -> Result<()> {
+        fs::create_dir_all(directory)?;
+        let mut copy = tempfile::Builder::new().prefix("partial-").tempfile_in(directory)?;
+        self.env.copy_to_file(copy.as_file_mut(), CompactionOption::Enabled)?;
+        copy.as_file().sync_all()?;
+        copy.persist_noclobber(directory.join(DATA_FILE)).map_err(|failed| failed.error)?;
+        sync_directory(directory)
     }
 
     pub fn directory(&self) -> &Path {
@@ -109,11 +185,34 @@ impl Environment {
 
     pub fn write(&self) -> Result<WriteTxn<'_>> {
         // LMDB would wait for its own writer's lock for ever.
-        let _lock = lock(&self.directory, "write.lock")?;
+        let _lock = lock(&self.directory, WRITE_LOCK)?;
         // A killed reader's slot would keep every page written since from being reused.
         self.env.clear_stale_readers()?;
-        Ok(WriteTxn { inner: self.env.write_txn()?, _lock })
+        let (directory, page_bytes) = (&self.directory, self.page_bytes);
+        Ok(WriteTxn { inner: self.env.write_txn()?, directory, page_bytes, unspilled_bytes: 0, _lock })
     }
+}
+
+fn modified(directory: &Path, name: &str) -> Option<SystemTime> {
+    fs::metadata(directory.join(name)).and_then(|found| found.modified()).ok()
+}
+
+/// Notes, as the write lock's own time, that the data file was sound as of `written`. Failing only costs a check.
+fn vouch(directory: &Path, written: Option<SystemTime>) {
+    if let Some(written) = written {
+        let _ =
+            File::options().write(true).open(directory.join(WRITE_LOCK)).and_then(|lock| lock.set_modified(written));
+    }
+}
+
+fn check_pages(env: &heed::Env<WithoutTls>, directory: &Path, most: usize) -> Result<()> {
+    let _pinned = env.read_txn()?;
+    Pages::check(&directory.join(DATA_FILE), most)
+}
+
+/// Makes the names in `directory`, and its own, survive a power cut. Not every system can open a directory.
+fn sync_directory(directory: &Path) -> Result<()> {
+    Ok(directory.ancestors().take(2).filter_map(|path| File::open(path).ok()).try_for_each(|open| open.sync_all())?)
 }
 
 fn lock(directory: &Path, name: &str) -> Result<FileLock> {
@@ -134,7 +233,7 @@ fn open_lmdb(directory: &Path) -> Result<heed::Env<WithoutTls>> {
         match unsafe { options.map_size(map_bytes).open(directory) } {
             Ok(env) => return Ok(env),
             // Address space can be capped, by `ulimit -v` or by many open stores.
-            Err(heed::Error::Io(error)) if error.kind() == std::io::ErrorKind::OutOfMemory && map_bytes > 1 << 26 => {
+            Err(heed::Error::Io(error)) if error.kind() == io::ErrorKind::OutOfMemory && map_bytes > 1 << 26 => {
                 map_bytes /= 4;
             }
             // The last handle to it in this process is being dropped on another thread.
@@ -174,14 +273,7 @@ fn open_tables(env: &heed::Env<WithoutTls>) -> Result<Option<Tables>> {
     Ok(Tables::new(handles.into_iter().flatten().collect()))
 }
 
-fn create_tables(env: &heed::Env<WithoutTls>, directory: &Path) -> Result<Tables> {
-    let _lock = lock(directory, "write.lock")?;
-    if let Some(tables) = open_tables(env)? {
-        return Ok(tables);
-    }
-    if env.unnamed_database_stat().entries > 0 {
-        return Err(Error::new(ErrorKind::Corrupt, "it holds a database that is not a truenorth store; name another"));
-    }
+fn create_tables(env: &heed::Env<WithoutTls>) -> Result<Tables> {
     let created = env.create_databases_and_commit(env.write_txn()?, |creator, txn| {
         let mut handles = [None; MOST_TABLES];
         for (handle, name) in handles.iter_mut().zip(Tables::NAMES) {
@@ -197,6 +289,9 @@ fn create_tables(env: &heed::Env<WithoutTls>, directory: &Path) -> Result<Tables
 impl From<heed::Error> for Error {
     fn from(error: heed::Error) -> Self {
         match error {
+            heed::Error::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                Self::new(ErrorKind::Io, "out of memory, and nothing was written; split the write or allow more")
+            }
             heed::Error::Io(error) => {
                 Self::new(ErrorKind::Io, format!("{error}; check the store's disk and its space"))
             }
@@ -212,5 +307,40 @@ impl From<heed::Error> for Error {
             }
             other => Self::corrupt(other),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_format_is_refused_and_left_alone() {
+        let directory = tempfile::tempdir().unwrap();
+        let env = Environment::open(directory.path()).unwrap();
+        let mut txn = env.write().unwrap();
+        env.tables.set_counter(&mut txn, Counter::Format, FORMAT + 1).unwrap();
+        txn.commit().unwrap();
+        drop(env);
+        let before = fs::read(directory.path().join(DATA_FILE)).unwrap();
+        let error = Environment::open(directory.path()).err().unwrap();
+        assert!(error.kind() == ErrorKind::Corrupt && error.to_string().contains("upgrade"));
+        assert!(fs::read(directory.path().join(DATA_FILE)).unwrap() == before);
+    }
+
+    #[test]
+    fn a_spill_writes_pages_out_and_commits_nothing() {
+        let directory = tempfile::tempdir().unwrap();
+        let (env, text) = (Environment::open(directory.path()).unwrap(), "x".repeat(1 << 20));
+        let mut txn = env.write().unwrap();
+        env.tables.texts.put(&mut txn, 0, 1, &text).unwrap();
+        txn.spill(env.tables.texts.raw).unwrap();
+        assert!(fs::metadata(directory.path().join(DATA_FILE)).unwrap().len() > 1 << 20);
+        assert!(env.tables.texts.get(&env.read().unwrap(), 0, 1).is_err());
+        txn.commit().unwrap();
+        drop(env);
+        let env = Environment::open(directory.path()).unwrap();
+        assert_eq!(env.tables.texts.keys(&env.read().unwrap()).unwrap().count(), 1);
+        assert!(env.tables.texts.get(&env.read().unwrap(), 0, 1).unwrap() == text);
     }
 }

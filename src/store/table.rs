@@ -16,7 +16,7 @@ pub(super) type RawTable = heed::Database<'static, Bytes, Bytes>;
 
 pub struct Table<K, V> {
     name: &'static str,
-    raw: RawTable,
+    pub(super) raw: RawTable,
     types: PhantomData<fn() -> (K, V)>,
 }
 
@@ -67,7 +67,7 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
         let key = key.bytes();
         let mut stored = postcard::to_extend(value, Vec::with_capacity(128)).map_err(Error::corrupt)?;
         stored.extend(checksum(&key, &stored));
-        Ok(self.raw.put(&mut txn.inner, &key, &stored)?)
+        txn.put(self.raw, &key, &stored)
     }
 
     pub fn delete(&self, txn: &mut WriteTxn<'_>, key: &K) -> Result<bool> {
@@ -115,7 +115,7 @@ impl<A: Key, B: Key, V: Serialize + DeserializeOwned> Table<(A, B), V> {
 
 /// Texts are plain UTF-8, so that a passage is read without touching the rest. Their digest is in their version.
 pub struct Texts {
-    raw: RawTable,
+    pub(super) raw: RawTable,
 }
 
 impl Texts {
@@ -135,6 +135,15 @@ impl Texts {
     }
 
     pub fn put(&self, txn: &mut WriteTxn<'_>, document: DocKey, version: u32, text: &str) -> Result<()> {
-        Ok(self.raw.put(&mut txn.inner, &(document, version).bytes(), text.as_bytes())?)
+        txn.put(self.raw, &(document, version).bytes(), text.as_bytes())
+    }
+
+    pub fn delete(&self, txn: &mut WriteTxn<'_>, document: DocKey, version: u32) -> Result<bool> {
+        Ok(self.raw.delete(&mut txn.inner, &(document, version).bytes())?)
+    }
+
+    pub fn keys<'t>(&self, txn: &'t Txn<'_>) -> Result<impl Iterator<Item = Result<(DocKey, u32)>> + 't> {
+        let key = |mut key: &[u8]| Key::read(&mut key).ok_or_else(|| Error::corrupt("a text's key is garbled"));
+        Ok(self.raw.iter(txn)?.map(move |row| key(row?.0)))
     }
 }

@@ -3,6 +3,7 @@
 use roaring::RoaringBitmap;
 
 use super::environment::{Txn, WriteTxn};
+use super::rows::Rows;
 use super::table::{RawTable, Table, Texts};
 use crate::model::record::{
     Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Findings, Grant, Head, Link, LogEntry, Pin, Project,
@@ -23,6 +24,11 @@ macro_rules! tables {
             pub(super) fn new(raw: Vec<RawTable>) -> Option<Self> {
                 let mut raw = raw.into_iter();
                 Some(Self { $($name: <$table>::new(stringify!($name), raw.next()?),)+ })
+            }
+
+            /// Every table, with its name.
+            pub fn all(&self) -> impl Iterator<Item = (&'static str, &dyn Rows)> {
+                [$((stringify!($name), &self.$name as &dyn Rows)),+].into_iter()
             }
         }
     };
