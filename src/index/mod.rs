@@ -1,5 +1,6 @@
 //! The derived index of chunks. The only user of tantivy. It knows sets and weights, not people.
 
+mod files;
 mod schema;
 mod scorer;
 mod segment;
@@ -7,14 +8,29 @@ mod snapshot;
 mod tokenizer;
 mod writer;
 
+pub use files::Scrutiny;
 pub use schema::{ChunkFacts, Stamp};
 pub use scorer::{CLASSES, Class, FIRST_CLASS, Judge, Masks, Pass, Scored, Scorer};
 pub use snapshot::{ChunkAt, Snapshot};
-pub use writer::{ChunkRow, Writer};
+pub use writer::{ChunkRow, Merge, Writer};
 
-use crate::model::{Error, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::model::{Error, ErrorKind, Result};
+
+const FAILED: &str = "the search index failed";
 
 /// The index is disposable, so the caller of a read answers this error by rebuilding it.
 fn failed(error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Io, format!("the search index failed ({error}); check the disk, then run `reindex`"))
+    Error::new(ErrorKind::Io, format!("{FAILED} ({error}); check the disk, then run `reindex`"))
+}
+
+/// Whether `error` came from the index, and not from the records or the request.
+pub fn is_failure(error: &Error) -> bool {
+    error.kind() == ErrorKind::Io && error.to_string().contains(FAILED)
+}
+
+/// Runs `work`, which uses the index. tantivy answers some damage with a panic, which is one more failure.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(failed("it could not be read")))
 }

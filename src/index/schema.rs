@@ -84,19 +84,20 @@ struct Payload {
     stamp: Stamp,
 }
 
-fn fingerprint() -> Digest {
+/// It covers the stamp too, which no other checksum does.
+fn fingerprint(stamp: Stamp) -> Digest {
     let unicode = char::UNICODE_VERSION;
-    Digest::of(&format!("{FIELDS_JSON} {} {} {unicode:?}", analyzer::REVISION, tantivy::version_string()))
+    Digest::of(&format!("{FIELDS_JSON} {} {} {unicode:?} {stamp:?}", analyzer::REVISION, tantivy::version_string()))
 }
 
 impl Stamp {
     pub(super) fn to_payload(self) -> String {
-        serde_json::to_string(&Payload { fingerprint: fingerprint(), stamp: self }).unwrap_or_default()
+        serde_json::to_string(&Payload { fingerprint: fingerprint(self), stamp: self }).unwrap_or_default()
     }
 
     /// `None` if the index was built by another schema, analyzer or tantivy.
     pub(super) fn from_payload(payload: &str) -> Option<Self> {
         let payload: Payload = serde_json::from_str(payload).ok()?;
-        (payload.fingerprint == fingerprint()).then_some(payload.stamp)
+        (payload.fingerprint == fingerprint(payload.stamp)).then_some(payload.stamp)
     }
 }

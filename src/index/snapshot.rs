@@ -8,7 +8,8 @@ use rustc_hash::FxBuildHasher;
 use tantivy::{DocId, Index};
 
 use super::failed;
-use super::schema::{ChunkFacts, Stamp};
+use super::files::{self, Mark, Scrutiny};
+use super::schema::{ChunkFacts, FIELDS, Stamp};
 use super::scorer::BoundCache;
 use super::segment::Segment;
 use crate::model::Result;
@@ -28,15 +29,20 @@ pub struct Snapshot {
     pub stamp: Option<Stamp>,
     pub(super) segments: Vec<Arc<Segment>>,
     pub(super) bounds: Arc<BoundCache>,
+    files: Vec<Mark>,
 }
 
 impl Snapshot {
     /// Opens the last commit in `directory`, sharing with `previous` the segments that have not changed.
-    pub fn load(directory: &Path, previous: &Self) -> Result<Self> {
+    pub fn load(directory: &Path, previous: &Self, scrutiny: Scrutiny) -> Result<Self> {
         let index = Index::open_in_dir(directory).map_err(failed)?;
         let mut meta = index.load_metas().map_err(failed)?;
         let stamp =
             meta.payload.as_deref().and_then(Stamp::from_payload).ok_or_else(|| failed("it is not this release's"))?;
+        if meta.schema != FIELDS.schema {
+            return Err(failed("its fields are not this release's"));
+        }
+        let files = files::check(directory, &index, &meta.segments, &previous.files, scrutiny)?;
         // Large segments first: they raise the threshold that lets the small ones be skipped.
         meta.segments.sort_by_key(|segment| std::cmp::Reverse(segment.max_doc()));
         let segments = meta.segments.into_iter().map(|segment| {
@@ -45,7 +51,21 @@ impl Snapshot {
             });
             unchanged.cloned().map_or_else(|| Segment::open(&index.segment(segment)).map(Arc::new), Ok)
         });
-        Ok(Self { stamp: Some(stamp), segments: segments.collect::<Result<_>>()?, bounds: previous.bounds.clone() })
+        Ok(Self {
+            stamp: Some(stamp),
+            segments: segments.collect::<Result<_>>()?,
+            bounds: previous.bounds.clone(),
+            files,
+        })
+    }
+
+    /// Whether something has written to its files, so that they must not be read through it again.
+    pub fn is_disturbed(&self) -> bool {
+        self.files.iter().any(Mark::is_disturbed)
+    }
+
+    pub fn live_chunk_count(&self) -> u64 {
+        self.segments.iter().map(|segment| u64::from(segment.reader.num_docs())).sum()
     }
 
     /// The same for two snapshots only if their chunks have the same addresses and statistics.

@@ -8,6 +8,7 @@ use tantivy::index::{SegmentId, SegmentMeta};
 use tantivy::indexer::{NoMergePolicy, UserOperation};
 use tantivy::{Index, IndexSettings, IndexWriter, TantivyDocument, Term};
 
+use super::files::{self, Scrutiny};
 use super::schema::{ChunkFacts, FIELDS, Stamp};
 use super::{failed, tokenizer};
 use crate::model::Result;
@@ -20,10 +21,12 @@ const TITLE_BYTES: usize = 512;
 const MERGE_FACTOR: u32 = 8;
 const SMALL_ARENA: usize = 16 << 20;
 const BULK_ARENA: usize = 128 << 20;
+/// Of all threads' arenas together.
+const MOST_ARENAS: usize = 256 << 20;
 const MOST_THREADS: usize = 4;
 
 /// One chunk, ready to be added.
-pub struct ChunkRow(TantivyDocument);
+pub struct ChunkRow(TantivyDocument, usize);
 
 impl ChunkRow {
     pub fn new(
@@ -36,7 +39,8 @@ impl ChunkRow {
     ) -> Self {
         let fields = &*FIELDS;
         let title = &title[..title.floor_char_boundary(TITLE_BYTES)];
-        let mut row = TantivyDocument::with_capacity(chunk.span.len() + 2 * (title.len() + chunk.heading.len()) + 128);
+        let bytes = chunk.span.len() + 2 * (title.len() + chunk.heading.len()) + 128;
+        let mut row = TantivyDocument::with_capacity(bytes);
         if !title.is_empty() {
             row.add_text(fields.title, title);
             row.add_text(fields.body, title);
@@ -64,11 +68,26 @@ impl ChunkRow {
             row.add_u64(field, value);
         }
         projects.iter().for_each(|project| row.add_u64(fields.project, u64::from(*project)));
-        Self(row)
+        Self(row, bytes)
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.1
     }
 }
 
+/// How much a writer merges as it finishes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Merge {
+    PiledUp,
+    /// Also every segment with a deleted chunk, whose terms then leave the files.
+    Deleted,
+    Everything,
+}
+
 pub struct Writer {
+    directory: PathBuf,
     index: Index,
     inner: IndexWriter,
 }
@@ -84,23 +103,23 @@ impl Writer {
         fs::create_dir_all(directory).map_err(failed)?;
         let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
         let index = Index::builder().schema(FIELDS.schema.clone()).settings(settings).create_in_dir(directory);
-        Self::new(index.map_err(failed)?, bulk)
+        Self::new(directory, index.map_err(failed)?, bulk)
     }
 
     /// A fresh `Index` each time: one kept open would not know the files that other processes have made since.
     pub fn open(directory: &Path, bulk: bool) -> Result<Self> {
         let index = Index::open_in_dir(directory).map_err(failed)?;
         sweep(directory, &index)?;
-        Self::new(index, bulk)
+        Self::new(directory, index, bulk)
     }
 
-    fn new(index: Index, bulk: bool) -> Result<Self> {
+    fn new(directory: &Path, index: Index, bulk: bool) -> Result<Self> {
         index.tokenizers().register(tokenizer::NAME, tokenizer::Analyzer::default());
         let threads = if bulk { rayon::current_num_threads().clamp(1, MOST_THREADS) } else { 1 };
         let arena = if bulk { BULK_ARENA } else { SMALL_ARENA };
-        let inner = index.writer_with_num_threads(threads, threads * arena).map_err(failed)?;
+        let inner = index.writer_with_num_threads(threads, MOST_ARENAS.min(threads * arena)).map_err(failed)?;
         inner.set_merge_policy(Box::new(NoMergePolicy));
-        Ok(Self { index, inner })
+        Ok(Self { directory: directory.to_owned(), index, inner })
     }
 
     pub fn remove(&self, document: DocKey) {
@@ -118,14 +137,23 @@ impl Writer {
         commit.commit().map(drop).map_err(failed)
     }
 
-    /// Merges what has piled up, or everything, and waits for it: a dropped writer would abandon its merges.
-    pub fn finish(mut self, into_one: bool) -> Result<()> {
+    /// Merges, and waits for it: a dropped writer would abandon its merges.
+    pub fn finish(mut self, merge: Merge) -> Result<()> {
         loop {
             let segments = self.index.searchable_segment_metas().map_err(failed)?;
-            let chosen = if into_one { everything(&segments) } else { piled_up(&segments) };
+            let chosen = match (merge, segments.iter().find(|segment| segment.has_deletes())) {
+                (Merge::Everything, _) => everything(&segments),
+                (Merge::Deleted, Some(segment)) => vec![segment.id()],
+                _ => piled_up(&segments),
+            };
             if chosen.is_empty() {
-                return self.inner.wait_merging_threads().map_err(failed);
+                self.inner.wait_merging_threads().map_err(failed)?;
+                // tantivy keeps the files of a merge's sources for as long as their descriptions are held.
+                return sweep(&self.directory, &self.index);
             }
+            // A merge would give garbled data a good checksum.
+            let sources = segments.iter().filter(|segment| chosen.contains(&segment.id()));
+            files::check(&self.directory, &self.index, sources, &[], Scrutiny::All)?;
             self.inner.merge(&chosen).wait().map_err(failed)?;
         }
     }

@@ -144,15 +144,14 @@ impl Caller {
         let check = check.into();
         let _span = tracing::info_span!("check").entered();
         let sentences = check.sentences()?;
-        let fresh = self.store.shared.indexer.fresh(&self.store.shared.env)?;
-        let (mut judged, mut notices) = self.read(|view| {
-            let mut judge = judge::Judge::new(self, view, &fresh.snapshot, &check)?;
-            Ok((
-                sentences.into_iter().map(|sentence| judge.judge(sentence)).collect::<Result<Vec<_>>>()?,
-                view.plan.notices.clone(),
-            ))
+        let (mut judged, mut notices, behind) = self.store.shared.indexer.read(&self.store.shared.env, |fresh| {
+            self.read(|view| {
+                let mut judge = judge::Judge::new(self, view, &fresh.snapshot, &check)?;
+                let judged = sentences.iter().map(|sentence| judge.judge(sentence.clone()));
+                Ok((judged.collect::<Result<Vec<_>>>()?, view.plan.notices.clone(), fresh.behind))
+            })
         })?;
-        if fresh.behind {
+        if behind {
             notices.push(Notice::new(
                 NoticeCode::IndexCatchingUp,
                 "Another process is still indexing, so the newest writes were not checked against.",

@@ -124,8 +124,8 @@ impl Caller {
         limits::check("the number of hits", search.limit, limits::HITS, "hits")?;
         let query = Query::parse(&search.text)?;
         // The snapshot first, so that the records are never older than the index.
-        let fresh = self.store.shared.indexer.fresh(&self.store.shared.env)?;
-        let mut reply = self.read(|view| self.answer(view, &fresh, &search, &query))?;
+        let answer = |fresh: &Fresh| self.read(|view| self.answer(view, fresh, &search, &query));
+        let mut reply = self.store.shared.indexer.read(&self.store.shared.env, answer)?;
         if search.record {
             reply.receipt = Some(self.record(reply.hits.iter().map(|hit| &hit.labels))?);
         }
