@@ -7,6 +7,7 @@ mod handle;
 mod health;
 pub(crate) mod import;
 mod indexer;
+mod maintenance;
 mod project;
 mod read;
 mod reflection;
@@ -20,6 +21,7 @@ pub use checking::{Check, CheckReply, Draft, Evidence, Statement, Submission};
 pub use handle::Store;
 pub use health::{Health, Problem};
 pub use import::{Import, ImportReport, Progress, json_records};
+pub use maintenance::Verification;
 pub use project::Project;
 pub use read::{
     Cited, Fetched, GrantInfo, Labels, MemoryVisit, Notice, ProjectInfo, QueueItem, RefutedEntry, ReviewStep, Support,

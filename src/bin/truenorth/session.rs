@@ -191,7 +191,15 @@ impl Session {
 
     /// The caller, under no project.
     pub fn plain_caller(&self, need: Need) -> Result<Caller> {
-        let store = self.store(need)?;
+        self.caller_of(&self.store(need)?)
+    }
+
+    /// The caller, of a store that no sync has filled.
+    pub fn unsynced_caller(&self) -> Result<Caller> {
+        self.caller_of(&if self.store.is_some() { self.store(Need::Write)? } else { self.folder()?.store()? })
+    }
+
+    fn caller_of(&self, store: &Store) -> Result<Caller> {
         self.caller.as_ref().map_or_else(|| Ok(store.admin()), |(name, kind)| store.caller(name, *kind))
     }
 

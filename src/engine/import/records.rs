@@ -10,6 +10,10 @@ use crate::text::decode::wide_encoding;
 
 /// The longest document, if every byte of it were escaped as `\u0000`.
 const RECORD_BYTES: usize = 6 * limits::DOCUMENT_BYTES + (1 << 20);
+/// The longest document with its fields and links, escapes aside.
+const CONTENT_BYTES: usize = 2 * limits::DOCUMENT_BYTES;
+/// A parsed value takes some fifty times the two bytes that it can be written in.
+const RECORD_VALUES: usize = 1 << 20;
 /// White space between records: more than this is a decompression bomb.
 const GAP_BYTES: usize = 16 << 20;
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -20,6 +24,7 @@ pub struct Records<'a> {
     after_return: bool,
     /// How many arrays are open around the records.
     open_arrays: usize,
+    holds_documents: bool,
 }
 
 fn unreadable(error: io::Error) -> Error {
@@ -52,7 +57,13 @@ impl<'a> Records<'a> {
             line: 1,
             after_return: false,
             open_arrays: 0,
+            holds_documents: true,
         })
+    }
+
+    /// Limits only a record's length, for a reader that does not parse it into JSON values.
+    pub fn of_any_size(self) -> Self {
+        Self { holds_documents: false, ..self }
     }
 
     /// The next records, until they hold `bytes` or the input ends.
@@ -101,6 +112,11 @@ impl<'a> Records<'a> {
             let end = scan.end_in(available);
             let taken = end.unwrap_or(available.len());
             limits::check("the record", record.len() + taken, RECORD_BYTES, "bytes")?;
+            if self.holds_documents {
+                let content = (record.len() + taken).saturating_sub(5 * scan.escapes);
+                limits::check("the record", content, CONTENT_BYTES, "bytes")?;
+                limits::check("the record", scan.values, RECORD_VALUES, "values")?;
+            }
             record.extend_from_slice(&available[..taken]);
             self.input.consume(taken);
             if end.is_some() || taken == 0 {
@@ -120,6 +136,8 @@ struct Scan {
     last: u8,
     previous: u8,
     lines: u64,
+    escapes: usize,
+    values: usize,
 }
 
 impl Scan {
@@ -131,6 +149,8 @@ impl Scan {
                 at += memchr::memchr3(b'"', b'\\', b'\n', &bytes[at..])?;
             }
             let byte = bytes[at];
+            self.values += usize::from(!self.in_string && matches!(byte, b',' | b':' | b'{' | b'['));
+            self.escapes += usize::from(self.escaped);
             match byte {
                 b'\n' if self.in_string => return Some(at),
                 _ if self.escaped => self.escaped = false,

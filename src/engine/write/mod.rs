@@ -8,6 +8,7 @@ mod links;
 mod members;
 mod memory;
 mod projects;
+mod purge;
 mod receipts;
 mod review;
 mod standing;

@@ -52,10 +52,13 @@ pub enum Command {
         lens: Lens,
     },
     /// Delete one of your documents; its id and history stay yours
-    #[command(after_help = "Example:\n  truenorth delete adr-3")]
+    #[command(after_help = "Example:\n  truenorth delete adr-3\n  truenorth delete --purge leaked-notes")]
     Delete {
         /// Its id
         id: String,
+        /// Erase it for good, with its history, and free its id
+        #[arg(long)]
+        purge: bool,
     },
 }
 
@@ -81,7 +84,11 @@ impl Command {
                 let versions = lens.apply(session.caller(Need::Read)?)?.history(&id)?;
                 output.reply(&render::Named("versions", &versions), |_| render::documents::history(&versions))
             }
-            Self::Delete { id } => {
+            Self::Delete { id, purge: true } => {
+                session.caller(Need::Read)?.purge(&id)?;
+                output.reply(&json!({ "deleted": id, "purged": true }), |_| "Purged.".to_owned())
+            }
+            Self::Delete { id, purge: false } => {
                 session.caller(Need::Read)?.delete(&id)?;
                 output.reply(&json!({ "deleted": id }), |_| "Deleted.".to_owned())
             }

@@ -4,6 +4,7 @@ mod agents;
 mod documents;
 mod eval;
 mod folder;
+mod maintenance;
 mod memory;
 mod projects;
 mod review;
@@ -39,6 +40,8 @@ pub enum Command {
     Memory(memory::Command),
     #[command(flatten)]
     Review(review::Command),
+    #[command(flatten)]
+    Maintenance(maintenance::Command),
     /// Score the ranking on a BEIR folder, in a scratch store
     #[command(after_help = "Example:\n  truenorth eval datasets/scifact")]
     Eval(eval::EvalArgs),
@@ -62,6 +65,7 @@ impl Command {
             Self::Memory(command) => command.run(session),
             Self::Agents(command) => command.run(session),
             Self::Review(command) => command.run(session),
+            Self::Maintenance(command) => command.run(session),
             Self::Eval(arguments) => arguments.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
