@@ -63,6 +63,8 @@ fn run(seed: u64, seen: &mut BTreeSet<String>) {
             // While a handle lives, opening the path again would only share it.
             drop(store);
             store = Store::open(&directory).unwrap();
+            let found = store.admin().verify().unwrap();
+            assert!(found.ok && !found.index_rebuilt, "{place}: {found:?}");
         }
         if step % COMPARE_EVERY == 0 {
             for name in CALLERS {
