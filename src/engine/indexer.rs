@@ -195,7 +195,7 @@ impl Indexer {
 
     fn catch_up_holding(
         &self,
-        lock: &FileLock,
+        _lock: &FileLock,
         env: &Environment,
         rebuild: bool,
         progress: &mut dyn FnMut(u64, u64),
@@ -229,7 +229,7 @@ impl Indexer {
             Err(error) if from.is_some() && index::is_failure(&error) => {
                 require_room(env)?;
                 tracing::warn!(%error, "rebuilding the index");
-                self.catch_up_holding(lock, env, true, progress)
+                self.catch_up_holding(_lock, env, true, progress)
             }
             Err(error) => Err(error),
             Ok(()) => self

@@ -31,6 +31,8 @@ pub struct Heading {
 
 /// Longer than this, an underlined line is a paragraph above a rule.
 const LONGEST_HEADING: usize = 300;
+/// Each chunk repeats every heading above it.
+const DEEPEST_LEVEL: usize = 6;
 /// Each heading costs a chunk, so later ones are read as text.
 const MOST_HEADINGS: usize = 1 << 16;
 /// Markdown is parsed in parts of about this size: its tree can take fifty times its text.
@@ -160,7 +162,7 @@ fn restructured_text(text: &str) -> Vec<Heading> {
                 styles.len() - 1
             });
             let span = if overlined { above_at } else { title_at }..at + line.len();
-            found.push(Heading { span, level: level + 1, text: title.trim().replace("``", "") });
+            found.push(Heading { span, level: (level + 1).min(DEEPEST_LEVEL), text: title.trim().replace("``", "") });
             recent = [(0, ""); 2];
         }
     }
@@ -178,7 +180,7 @@ fn asciidoc(text: &str) -> Vec<Heading> {
             block = delimiter;
         } else if let Some((marks, title)) = line.split_once(' ')
             && matches!(rule_of(marks, 1), Some(b'=' | b'#'))
-            && marks.len() <= 6
+            && marks.len() <= DEEPEST_LEVEL
             && found.len() < MOST_HEADINGS
             && title.len() <= LONGEST_HEADING
         {
