@@ -104,7 +104,7 @@ impl Indexer {
 
     /// A snapshot that holds every write acknowledged so far, or says that it does not.
     pub fn fresh(&self, env: &Environment) -> Result<Fresh> {
-        let (wanted, _) = log_head(&env.tables, &*env.read()?)?;
+        let wanted = env.tables.log.last_key(&*env.read()?)?.unwrap_or_default();
         let holds =
             |snapshot: &Snapshot| snapshot.stamp.is_some_and(|at| at.sequence >= wanted && at.rebuild_from.is_none());
         let mut snapshot = self.current.read().clone();

@@ -12,6 +12,7 @@ mod project;
 mod read;
 mod reflection;
 mod search;
+mod standing;
 mod wakeup;
 mod write;
 

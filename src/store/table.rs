@@ -91,6 +91,11 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
         Ok(self.raw.range(txn, &(Bound::Included(&start[..]), Bound::Unbounded))?.map(|row| self.row(row)))
     }
 
+    /// The greatest key, without reading its value.
+    pub fn last_key(&self, txn: &Txn<'_>) -> Result<Option<K>> {
+        self.raw.last(txn)?.map(|(key, _)| K::read(&mut &*key).ok_or_else(|| self.damaged())).transpose()
+    }
+
     /// The row with the greatest key that is not above `key`.
     pub fn floor(&self, txn: &Txn<'_>, key: &K) -> Result<Option<(K, V)>> {
         self.raw.get_lower_than_or_equal_to(txn, &key.bytes()).transpose().map(|row| self.row(row)).transpose()

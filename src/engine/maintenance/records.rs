@@ -5,7 +5,7 @@ use std::fmt::Arguments;
 use roaring::RoaringBitmap;
 
 use super::Verification;
-use crate::engine::write::{Passages, standing_of};
+use crate::engine::standing::{Passages, standing_of};
 use crate::model::record::{ADMIN_KEY, Digest, DocKey, Head, Link, Project, Version};
 use crate::model::{Error, ErrorKind, Result, names};
 use crate::store::{Counter, KeySet, Tables, Txn};

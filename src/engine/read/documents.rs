@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::labels::Labels;
 use super::view::View;
 use crate::engine::Caller;
-use crate::engine::write::standing_of;
+use crate::engine::standing::standing_of;
 use crate::model::record::Entry;
 use crate::model::{
     Error, ErrorKind, Origin, Result, ReviewState, Scope, SourceStatus, Status, Timestamp, Visibility, names,

@@ -6,7 +6,7 @@ use super::labels::Labels;
 use super::view::View;
 use crate::engine::Caller;
 use crate::engine::checking::{Evidence, Statement};
-use crate::engine::write::Passages;
+use crate::engine::standing::Passages;
 use crate::model::record::{Noted, PassageRef, Pin};
 use crate::model::{Result, ReviewState, Timestamp, Trust, Verdict};
 use crate::policy::access::{Basis, Reach, Readable};

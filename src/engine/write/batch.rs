@@ -225,7 +225,7 @@ impl Batch<'_> {
         let mut due = reindex.len() >= INDEX_EVERY;
         let mut keys = reindex.iter().peekable();
         while keys.peek().is_some() {
-            let sequence = tables.log.floor(&txn, &u64::MAX)?.map_or(0, |(last, _)| last + 1);
+            let sequence = tables.log.last_key(&txn)?.map_or(0, |last| last + 1);
             let changed = keys.by_ref().take(STEP_DOCUMENTS as usize).collect();
             tables.log.put(&mut txn, &sequence, &LogEntry { token: fastrand::u64(..), changed })?;
             tables.log.delete_range(&mut txn, 0..sequence.saturating_sub(LOG_ENTRIES_KEPT))?;

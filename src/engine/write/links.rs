@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
 use super::documents::Writing;
-use super::standing::Passages;
+use crate::engine::standing::Passages;
 use crate::model::record::{Digest, DocKey, Entry, Link, Pin, Version};
 use crate::model::{Citation, Error, Result};
 use crate::policy::access::Readable;

@@ -8,10 +8,10 @@ mod links;
 mod members;
 mod memory;
 mod projects;
+mod propagate;
 mod purge;
 mod receipts;
 mod review;
-mod standing;
 
 pub use batch::Batch;
 pub use connector::Connector;
@@ -20,4 +20,3 @@ pub(super) use documents::{Prepared, Writing};
 pub use memory::{Grant, Memory};
 pub use projects::ProjectSettings;
 pub use review::Decision;
-pub(super) use standing::{Passages, standing_of};

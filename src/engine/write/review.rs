@@ -3,9 +3,9 @@
 use super::batch::Batch;
 use super::documents::{Prepared, Writing};
 use super::links::FreshLinks;
-use super::standing::{Passages, standing_of};
 use crate::engine::Caller;
 use crate::engine::read::find_project;
+use crate::engine::standing::{Passages, standing_of};
 use crate::model::record::{ADMIN_KEY, CLAIM_KIND, DocKey, Entry, Findings, ProjectKey, Review, ReviewEvent, Version};
 use crate::model::{CallerKind, Error, ErrorKind, Origin, Result, ReviewAction, ReviewState, Scope, Trust, limits};
 use crate::policy::access::Readable;

@@ -1,17 +1,15 @@
-//! What links say of a document, and carrying a change along them in the write that causes it.
+//! What a version's links say of it.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use roaring::RoaringBitmap;
 use rustc_hash::FxHashMap;
 
-use super::batch::Batch;
 use crate::model::record::{ActorKey, Digest, DocKey, Entry, Pin, Standing, Version};
 use crate::model::{Result, Timestamp, Trust};
 use crate::policy::trust;
 use crate::store::{KeySet, Tables, Txn};
-use crate::text::chunker::paragraphs;
+use crate::text::chunker::{chunks, paragraphs};
 use crate::text::one_line;
 
 /// Which pinned passages are still in their source. Many citers share a few passages, so each is looked for once.
@@ -51,7 +49,7 @@ impl Passages {
         let now = self.paragraphs.entry(source.key).or_insert_with(|| paragraph_digests(text));
         let pinned = paragraph_digests(passage);
         let is_cut_from_a_long_paragraph = || {
-            let chunks = crate::text::chunker::chunks(&source.head.id, &source.version.title, text);
+            let chunks = chunks(&source.head.id, &source.version.title, text);
             chunks.iter().any(|chunk| paragraph_digests(&text[chunk.span.clone()]) == pinned)
         };
         !pinned.is_empty() && (now.windows(pinned.len()).any(|run| run == pinned) || is_cut_from_a_long_paragraph())
@@ -85,38 +83,4 @@ pub fn standing_of(
         standing.evidence_stale_from = standing.evidence_stale_from.into_iter().chain(stale_from).min();
     }
     Ok(standing)
-}
-
-impl Batch<'_> {
-    /// Works out the standing of `changed`, and of whatever links to them, as far as anything moves.
-    pub(super) fn propagate(&mut self, mut changed: RoaringBitmap) -> Result<()> {
-        let (mut queue, mut queued): (VecDeque<DocKey>, _) = (changed.iter().collect(), changed.clone());
-        let mut passages = Passages::default();
-        while let Some(key) = queue.pop_front() {
-            queued.remove(key);
-            let Some(Entry { mut head, version, .. }) = self.tables.entry(&self.txn, key)? else { continue };
-            let (id, was_written) = (Digest::of(&head.id), changed.remove(key));
-            let standing = standing_of(self.tables, &self.txn, head.owner, &version, &mut passages)?;
-            let mut dependents = Vec::new();
-            if was_written {
-                dependents = self.tables.predecessors.keys_under(&self.txn, &id)?;
-                for link in &version.superseded_by {
-                    if let Some(successor) = self.tables.key_of(&self.txn, &link.id)? {
-                        self.mark(KeySet::Successors, successor, true)?;
-                    }
-                }
-                self.mark(KeySet::Successors, key, !dependents.is_empty())?;
-            }
-            if was_written || standing != head.standing {
-                dependents.extend(self.tables.citers.keys_under(&self.txn, &id)?);
-            }
-            if standing != head.standing {
-                head.standing = standing;
-                self.tables.heads.put(&mut self.txn, &key, &head)?;
-                self.mark(KeySet::Troubled, key, head.deleted || trust::stale_from(&version, &standing).is_some())?;
-            }
-            queue.extend(dependents.into_iter().filter(|dependent| queued.insert(*dependent)));
-        }
-        Ok(())
-    }
 }
