@@ -58,7 +58,7 @@ fn clause(tokens: &[Token]) -> Option<Clause> {
         return Some(Clause { status: Status::Current, in_part: true, is_bare: true });
     }
     let (status, length) = phrase(&tokens[start..])?;
-    let rest = &tokens[start + length..];
+    let rest = tokens.get(start + length..).unwrap_or_default();
     let retires = !matches!(status, Status::Current | Status::Draft);
     let link = rest.iter().position(|token| matches!(token, Token::Reference(_) | Token::Number(_)));
     let is_qualified = rest.iter().take(2).any(says_in_part) && rest[0].word() != "as"

@@ -166,6 +166,11 @@ fn a_title_is_the_front_matters_else_a_heading_else_the_name() {
     assert_eq!(titles.map(|text| read("docs/name.md", text).title), ["Folded", "Heading", "name"]);
 }
 
+#[test]
+fn a_status_may_end_where_a_second_word_was_expected() {
+    assert_eq!(read("adr/0001-a.md", "---\nstatus: awaiting\n---\n").status, Some(Status::Draft));
+}
+
 proptest::proptest! {
     #[test]
     fn any_text_gives_a_storable_record(
