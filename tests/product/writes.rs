@@ -228,3 +228,18 @@ fn limits_hold_at_their_edges() {
     assert!(scratch.store.person(&"n".repeat(128)).is_ok());
     assert_eq!(refusal(scratch.store.person(&"n".repeat(129))), ErrorKind::LimitExceeded);
 }
+
+#[test]
+fn writing_a_link_again_binds_it_to_the_successor_that_took_a_purged_id() {
+    let scratch = Scratch::new();
+    let admin = scratch.store.admin();
+    let old = Document::new("v1", "Hosts are named after planets.").superseded_by("v2");
+    admin.put(Document::new("v2", "Hosts get numbers.")).unwrap();
+    admin.put(old.clone()).unwrap();
+    admin.purge("v2").unwrap();
+    admin.put(Document::new("v2", "Hosts are named by role.")).unwrap();
+    assert_eq!(found(&admin, "planets"), ["v1"]);
+    assert_eq!(admin.put(old.clone()).unwrap(), Outcome::Updated);
+    assert_eq!(found(&admin, "planets"), ["v2"]);
+    assert_eq!(admin.put(old).unwrap(), Outcome::Unchanged);
+}

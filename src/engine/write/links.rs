@@ -104,12 +104,23 @@ impl Batch<'_> {
         Ok(true)
     }
 
-    /// Whether one of `version`'s loose links names another's document that the caller has since come to read.
+    /// Whether one of `version`'s loose links names another's document that the caller has since come to read, or a
+    /// purged successor's id has been written anew.
     pub(super) fn could_bind_now(&mut self, version: &Version) -> Result<bool> {
         let links =
             version.superseded_by.iter().chain(&version.amended_by).chain(version.cites.iter().map(|pin| &pin.link));
         for link in links.filter(|link| link.target.is_none()) {
             if self.find(&link.id)?.is_some_and(|target| target.head.owner != self.actor) {
+                return Ok(true);
+            }
+        }
+        for link in version.superseded_by.iter().chain(&version.amended_by) {
+            let is_purged = link
+                .target
+                .map(|key| self.tables.heads.get(&self.txn, &key))
+                .transpose()?
+                .is_some_and(|head| head.is_none());
+            if is_purged && self.find(&link.id)?.is_some() {
                 return Ok(true);
             }
         }

@@ -174,11 +174,14 @@ impl Command {
             Self::Project(command) => command.run(session),
             Self::Brief(set) => {
                 let ids = set.ids()?;
-                change(session, "The brief is declared.", |batch, project| batch.declare(project, ids))
+                let done = if ids.is_empty() { "The brief is now empty." } else { "The brief is declared." };
+                change(session, done, |batch, project| batch.declare(project, ids))
             }
             Self::Refuted(set) => {
                 let ids = set.ids()?;
-                change(session, "The refuted list is declared.", |batch, project| batch.refute(project, ids))
+                let done =
+                    if ids.is_empty() { "The refuted list is now empty." } else { "The refuted list is declared." };
+                change(session, done, |batch, project| batch.refute(project, ids))
             }
             Self::Collection(CollectionCommand::Add(Ids { ids })) => {
                 change(session, "Added.", |batch, project| batch.collect(project, ids))
