@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::text::one_line;
-use crate::text::outline::{front_matter, line_breaks};
+use crate::text::outline::{body_offset, line_breaks};
 
 const ABBREVIATIONS: [&str; 19] = [
     "e.g", "i.e", "etc", "vs", "cf", "approx", "no", "fig", "mr", "mrs", "ms", "dr", "st", "jr", "inc", "ltd", "al",
@@ -26,7 +26,7 @@ struct Block {
 }
 
 pub fn sentences(markdown: &str) -> Vec<Sentence> {
-    let start = front_matter(markdown).map_or(0, |(_, end)| end);
+    let start = body_offset(markdown);
     let (mut found, mut block, mut skipping) = (Vec::new(), Block::default(), 0);
     let (mut counted, mut line) = (0, 1);
     let mut close = |block: &mut Block| {

@@ -1,7 +1,7 @@
 //! Quantities, versions, dates and countries, compared by value.
 
 use super::countries::country;
-use crate::model::Timestamp;
+use crate::model::{MONTHS, Timestamp, WEEKDAYS};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
@@ -63,8 +63,6 @@ const SMALL: &str = "zero one two three four five six seven eight nine ten eleve
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const SCALES: [(&str, f64); 5] =
     [("dozen", 12.0), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
-const MONTHS: &str = "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
 fn place(list: &str, word: &str) -> Option<usize> {
     list.split(' ').position(|listed| listed == word)

@@ -14,6 +14,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use scope::Scope;
 pub(crate) use scope::ScopeTag;
 pub use time::Timestamp;
+pub(crate) use time::{MONTHS, WEEKDAYS};
 pub use words::{
     Authority, CallerKind, Finding, NoticeCode, Origin, Policy, ReviewAction, ReviewState, SourceStatus, Status, Trust,
     Verdict, Visibility, Warning,

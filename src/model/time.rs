@@ -70,8 +70,8 @@ fn parse(text: &str) -> Option<jiff::Timestamp> {
     civil.to_zoned_datetime(TimeZone::UTC).ok().map(|zoned| zoned.timestamp())
 }
 
-const MONTHS: &str = "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+pub const MONTHS: &str = "january february march april may june july august september october november december";
+pub const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
 fn written_date(text: &str) -> Option<Date> {
     let named = |names: &str, word: &str| names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::outline::{Format, Heading, front_matter, headings, line_breaks, lines};
+use super::outline::{Format, Heading, body_offset, headings, line_breaks, lines};
 
 const MOST_WORDS: usize = 350;
 /// Bounds a chunk of unspaced script or of data, where counting spaces says little.
@@ -28,7 +28,7 @@ impl Chunk {
 
 /// The chunks of document `id`. There is always one, so that a document with only a title can be found.
 pub fn chunks(id: &str, title: &str, text: &str) -> Vec<Chunk> {
-    let body_start = front_matter(text).map_or(0, |(_, end)| end);
+    let body_start = body_offset(text);
     let headings = headings(&text[body_start..], Format::of(id));
     let mut cutter = Cutter { text, chunks: Vec::new(), counted: 0, line: 1 };
     let start_of = |index: usize| headings.get(index).map_or(text.len(), |heading| body_start + heading.span.start);

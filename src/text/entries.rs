@@ -3,11 +3,11 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::one_line;
-use super::outline::{front_matter, markdown_parts};
+use super::outline::{body_offset, markdown_parts};
 
 /// Each entry of `text` as one line of plain text. Headings, table headers and code blocks are not entries.
 pub fn entries(text: &str) -> Vec<String> {
-    let body = &text[front_matter(text).map_or(0, |(_, end)| end)..];
+    let body = &text[body_offset(text)..];
     let (mut found, mut open) = (Vec::new(), String::new());
     let (mut items, mut skipping) = (0, false);
     let mut close = |open: &mut String| {

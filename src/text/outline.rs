@@ -56,6 +56,11 @@ pub fn line_breaks(text: &str) -> u32 {
     (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u32
 }
 
+/// Where the text starts once any front matter is passed.
+pub fn body_offset(text: &str) -> usize {
+    front_matter(text).map_or(0, |(_, end)| end)
+}
+
 /// The inside of a leading `---` or `+++` block of settings, and the offset of what follows it.
 pub fn front_matter(text: &str) -> Option<(&str, usize)> {
     let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());

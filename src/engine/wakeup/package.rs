@@ -13,7 +13,7 @@ use crate::policy::access::Basis;
 use crate::policy::authority::{claimed, goes_by_heading};
 use crate::policy::packing::{Form, Offer, pack};
 use crate::text::chunker::chunks;
-use crate::text::outline::front_matter;
+use crate::text::outline::body_offset;
 use crate::text::query::Query;
 use crate::text::secrets::mask;
 use crate::text::summary::summary;
@@ -163,7 +163,7 @@ fn in_full(
             return Some((wording::item(labels, Some("its authoritative sections"), &body), false));
         }
     }
-    let body = text[front_matter(text).map_or(0, |(_, end)| end)..].trim_start_matches(['\n', '\r']);
+    let body = text[body_offset(text)..].trim_start_matches(['\n', '\r']);
     let (first, rest) = body.split_once('\n').unwrap_or((body, ""));
     let repeats_title =
         first.starts_with('#') && first.trim_start_matches('#').trim() == labels.title && labels.title.len() <= 100;
