@@ -9,7 +9,7 @@ use std::process::Command;
 use crate::support::side_by_side;
 use crate::workload::{self, Workload};
 
-/// Does nothing unless `TRUENORTH_BENCH_LUCENE` names a folder of Lucene's jars.
+/// Returns Lucene's mean. Does nothing unless `TRUENORTH_BENCH_LUCENE` names a folder of Lucene's jars.
 pub fn compare(
     workload: &Workload,
     directory: &Path,
@@ -17,8 +17,8 @@ pub fn compare(
     terms: &[Vec<String>],
     are_phrases: bool,
     ours: &dyn Fn(usize),
-) {
-    let Some(jars) = std::env::var_os("TRUENORTH_BENCH_LUCENE").filter(|_| !are_phrases) else { return };
+) -> Option<f64> {
+    let jars = std::env::var_os("TRUENORTH_BENCH_LUCENE").filter(|_| !are_phrases)?;
     let (records, queries, index) =
         (directory.join("lucene.tsv"), directory.join("lucene-queries.txt"), directory.join("lucene"));
     if !index.exists() {
@@ -35,7 +35,9 @@ pub fn compare(
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     side_by_side(&format!("Beside Lucene: {name}"), terms.len(), &[("truenorth, full policy", ours)]);
-    print!("{}", String::from_utf8_lossy(&output.stdout));
+    let row = String::from_utf8_lossy(&output.stdout);
+    print!("{row}");
+    row.split_whitespace().find_map(|word| word.parse().ok())
 }
 
 /// A line for each record: its side (`brief`, `rest` or `none`), its weight and its words.

@@ -3,6 +3,8 @@
 //! `docs/performance.md` says how to run it on a corpus of your own.
 
 mod bare;
+mod chart;
+mod growth;
 mod load;
 mod lucene;
 mod peers;
@@ -62,7 +64,7 @@ fn keys_of(ids: &[String]) -> RoaringBitmap {
 }
 
 fn main() {
-    let scratch = tempfile::tempdir().unwrap();
+    let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let directory = std::env::var_os("TRUENORTH_BENCH_DIR").map_or(scratch.path().to_owned(), PathBuf::from);
     let workload = Workload::open(&directory.join("whole"));
     let tantivy = Tantivy::open(workload.store.path());
@@ -78,6 +80,7 @@ fn main() {
     );
 
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let mut chart = Vec::new();
     for queries in &sets {
         let (name, cases) = (&queries.name, queries.texts.len());
         let (ours, plain, tweaked) =
@@ -88,7 +91,7 @@ fn main() {
             ("tantivy, filters and tweak_score", &tweaked),
         ];
         if selected(&format!("ranking/{name}")) {
-            side_by_side(&format!("Ranking, top 10: {name}"), cases, &contestants);
+            chart.push((name.clone(), side_by_side(&format!("Ranking, top 10: {name}"), cases, &contestants)));
         }
         if selected(&format!("reply/{name}")) {
             let records: Vec<_> = workload::records().collect();
@@ -103,7 +106,11 @@ fn main() {
             );
         }
         if selected(&format!("lucene/{name}")) {
-            lucene::compare(&workload, &directory, name, &queries.terms, is_phrase(&queries.texts[0]), &ours);
+            let mean =
+                lucene::compare(&workload, &directory, name, &queries.terms, is_phrase(&queries.texts[0]), &ours);
+            if let (Some(mean), Some((_, means))) = (mean, chart.last_mut().filter(|(set, _)| set == name)) {
+                means.insert(2, ("Lucene, same policy".to_owned(), mean));
+            }
         }
         if selected(&format!("variants/{name}")) {
             variants(&workload, &tantivy, queries);
@@ -123,6 +130,9 @@ fn main() {
             group.bench_function(contestant, |bencher| bencher.iter(|| (0..cases).for_each(run)));
         }
     }
+    if !chart.is_empty() {
+        std::fs::write(directory.join("chart.svg"), chart::draw(&chart)).unwrap();
+    }
     let queries: Vec<_> = sets.iter().flat_map(|set| set.texts.iter().take(60).cloned()).collect();
     if selected("load/threads") {
         load::threads(&main, &queries);
@@ -132,6 +142,9 @@ fn main() {
     }
     if selected("load/import") {
         load::import_and_start(scratch.path(), &queries);
+    }
+    if selected("growth") {
+        growth::compare(scratch.path(), &queries);
     }
     criterion.final_summary();
 }

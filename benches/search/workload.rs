@@ -186,6 +186,7 @@ impl Workload {
 }
 
 /// A store of the same records, in nine imports with a tenth of each rewritten by the next, and never compacted.
+/// The imports are of two sizes, so that too few segments are alike to be merged.
 pub fn fragmented(directory: &Path, cast: &Cast) -> Project {
     let store = Store::open(directory).unwrap();
     let ana = store.person("ana").unwrap();
@@ -195,13 +196,15 @@ pub fn fragmented(directory: &Path, cast: &Cast) -> Project {
             json!({ "id": record.id, "title": record.title, "text": record.text.clone() + extra }).to_string()
         };
         let mut earlier: &[Record] = &[];
-        for part in all.chunks(all.len().div_ceil(9)) {
+        let (large, small) = all.split_at(all.len() * 48 / 100);
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        for part in large.chunks(large.len().div_ceil(3)).chain(small.chunks(small.len().div_ceil(6))) {
             let rows: Vec<_> = part
                 .iter()
                 .map(|record| row(record, ""))
                 .chain(earlier.iter().step_by(10).map(|record| row(record, " ")))
                 .collect();
-            ana.import(rows.join("\n").as_bytes(), Import::new()).unwrap();
+            one_thread.install(|| ana.import(rows.join("\n").as_bytes(), Import::new())).unwrap();
             earlier = part;
         }
         let main = ana.create_project("main").unwrap();

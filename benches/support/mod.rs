@@ -33,8 +33,8 @@ pub type Contestant<'a> = (&'a str, &'a dyn Fn(usize));
 
 /// Times each contestant on each of `cases`, by turns, so that noise falls on all alike. Prints each one's times in
 /// microseconds, and their ratios to the first's. A case's time is its median over five rounds, after a
-/// first round that meets each case cold, and whose mean is shown apart.
-pub fn side_by_side(title: &str, cases: usize, contestants: &[Contestant<'_>]) {
+/// first round that meets each case cold, and whose mean is shown apart. Returns the means.
+pub fn side_by_side(title: &str, cases: usize, contestants: &[Contestant<'_>]) -> Vec<(String, f64)> {
     const ROUNDS: usize = 5;
     let mut times = vec![vec![[Duration::ZERO; 1 + ROUNDS]; cases]; contestants.len()];
     for round in 0..=ROUNDS {
@@ -47,7 +47,7 @@ pub fn side_by_side(title: &str, cases: usize, contestants: &[Contestant<'_>]) {
         }
     }
     println!("\n{title} ({cases} cases)\n{:36}      mean    median       p99     first   x mean x median", "");
-    let mut first = None;
+    let (mut first, mut means) = (None, Vec::new());
     for ((name, _), times) in contestants.iter().zip(&mut times) {
         let cold = times.iter().map(|rounds| rounds[0].as_secs_f64() * 1e6).sum::<f64>() / cases as f64;
         let mut micros: Vec<f64> =
@@ -61,7 +61,9 @@ pub fn side_by_side(title: &str, cases: usize, contestants: &[Contestant<'_>]) {
             mean / first_mean,
             median / first_median
         );
+        means.push(((*name).to_owned(), mean));
     }
+    means
 }
 
 /// Whether the filter given to `cargo bench`, if any, selects `name`. `a|b` selects both.

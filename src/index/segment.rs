@@ -12,7 +12,7 @@ use tantivy::{DocId, InvertedIndexReader, SegmentReader, Term};
 use super::failed;
 use super::schema::{ChunkFacts, FIELDS};
 use crate::model::record::DocKey;
-use crate::model::{Authority, Result, ScopeTag, Trust, Visibility};
+use crate::model::{Authority, Error, Result, ScopeTag, Trust, Visibility};
 use crate::text::chunker::Chunk;
 
 type Column = Arc<dyn ColumnValues<u64>>;
@@ -56,7 +56,13 @@ impl Segment {
         };
         let column = |field: Field| {
             let column = reader.fast_fields().u64(fields.schema.get_field_name(field));
-            column.map(|column| column.first_or_default_col(0)).map_err(failed)
+            let column = column.map_err(failed)?;
+            // Every chunk has one value, so its number is the value's place.
+            Ok::<_, Error>(if column.get_cardinality().is_full() {
+                column.values
+            } else {
+                column.first_or_default_col(0)
+            })
         };
         Ok(Self {
             text: [text(fields.body)?, text(fields.title)?],

@@ -10,7 +10,7 @@ use tantivy::{DocId, Index};
 use super::failed;
 use super::files::{self, Mark, Scrutiny};
 use super::schema::{ChunkFacts, FIELDS, Stamp};
-use super::scorer::BoundCache;
+use super::scorer::ImpactCache;
 use super::segment::Segment;
 use crate::model::Result;
 use crate::model::record::DocKey;
@@ -28,7 +28,7 @@ pub struct Snapshot {
     /// `None` for the empty snapshot that stands in for a missing or unusable index.
     pub stamp: Option<Stamp>,
     pub(super) segments: Vec<Arc<Segment>>,
-    pub(super) bounds: Arc<BoundCache>,
+    pub(super) impacts: Arc<ImpactCache>,
     files: Vec<Mark>,
 }
 
@@ -43,6 +43,9 @@ impl Snapshot {
             return Err(failed("its fields are not this release's"));
         }
         let files = files::check(directory, &index, &meta.segments, &previous.files, scrutiny)?;
+        let before = previous.segments.iter().map(|held| held.reader.segment_id());
+        let gone: Vec<_> = before.filter(|id| meta.segments.iter().all(|segment| segment.id() != *id)).collect();
+        previous.impacts.forget(&gone);
         // Large segments first: they raise the threshold that lets the small ones be skipped.
         meta.segments.sort_by_key(|segment| std::cmp::Reverse(segment.max_doc()));
         let segments = meta.segments.into_iter().map(|segment| {
@@ -54,7 +57,7 @@ impl Snapshot {
         Ok(Self {
             stamp: Some(stamp),
             segments: segments.collect::<Result<_>>()?,
-            bounds: previous.bounds.clone(),
+            impacts: previous.impacts.clone(),
             files,
         })
     }

@@ -15,7 +15,7 @@ const WEIGHED: usize = 256;
 const STRONGEST: usize = 64;
 
 /// A term, by its hash.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u64);
 
 impl Term {

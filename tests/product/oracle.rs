@@ -13,7 +13,7 @@ use truenorth::{
 use crate::common::{Scratch, found};
 
 /// Each batch's documents, and the most words in a paragraph, so that segments differ in average length. The first
-/// spans three scoring windows of 2,048 chunks.
+/// spans many scoring windows.
 const BATCHES: [(Range<usize>, usize); 4] = [(0..3600, 6), (3600..5400, 14), (5400..5650, 70), (5650..5700, 3)];
 const DOCUMENTS: usize = 5700;
 const VOCABULARY: f64 = 400.0;

@@ -30,6 +30,8 @@ struct Held {
     snapshot: u64,
     bytes: usize,
     topics: FxHashMap<(DocKey, Option<ChunkAt>), Arc<Topic>>,
+    /// Texts share most of their words, and the dictionary is slow to ask.
+    rarities: FxHashMap<Term, Option<f32>>,
 }
 
 /// A declared hit, as it is compared.
@@ -97,9 +99,12 @@ impl Run<'_> {
                 names_rival: ours.whole.names(&theirs) || ours.passage.names(&theirs),
                 headed_by_query: ours.headed_by_query,
                 is_note: theirs.is_short(NOTE_BYTES),
-                lacking: self.share_of_query(|term| theirs.holds(terms[term]), |term| !ours.holds[term]),
+                lacking: 0.0,
             };
-            if lift::is_same_topic(&comparison) {
+            // What it lacks only counts against it, so most comparisons end before that is worked out.
+            let lacking = || self.share_of_query(|term| theirs.holds(terms[term]), |term| !ours.holds[term]);
+            if lift::is_same_topic(&comparison) && lift::is_same_topic(&Comparison { lacking: lacking(), ..comparison })
+            {
                 return Ok(Some(index));
             }
         }
@@ -145,18 +150,25 @@ impl Run<'_> {
             ),
             None => ([title, "", ""], self.view.text(&document)?),
         };
-        let chunks = self.snapshot.chunk_count();
+        let (chunks, mut looked_up) = (self.snapshot.chunk_count(), Vec::new());
         let rarity = |term: &str| {
-            Ok(Some(self.snapshot.chunks_holding(term)?)
-                .filter(|holding| *holding > 1)
-                .map(|holding| idf(holding, chunks)))
+            let held = self.topics.held.read();
+            if let Some(known) = held.rarities.get(&Term::of(term)).filter(|_| held.snapshot == snapshot) {
+                return Ok(*known);
+            }
+            drop(held);
+            let holding = self.snapshot.chunks_holding(term)?;
+            let rarity = (holding > 1).then(|| idf(holding, chunks));
+            looked_up.push((Term::of(term), rarity));
+            Ok(rarity)
         };
         let topic = Arc::new(Topic::new(&document.head.id, &headings, text, rarity)?);
         let mut held = self.topics.held.write();
         if held.snapshot != snapshot || held.bytes > TOPIC_BYTES_KEPT {
             *held = Held { snapshot, ..Held::default() };
         }
-        held.bytes += topic.bytes();
+        held.bytes += topic.bytes() + 2 * size_of_val(looked_up.as_slice());
+        held.rarities.extend(looked_up);
         held.topics.insert((key, at), topic.clone());
         Ok(Some(topic))
     }

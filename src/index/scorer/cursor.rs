@@ -35,11 +35,6 @@ impl Cursor {
         self.chunk
     }
 
-    #[inline]
-    pub fn frequency(&self) -> u32 {
-        self.block.freq(self.index)
-    }
-
     /// Calls `each` with every chunk in `chunks` and the term's frequency there.
     #[inline]
     pub fn drain(&mut self, chunks: Range<DocId>, mut each: impl FnMut(DocId, u32)) {

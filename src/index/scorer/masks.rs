@@ -3,7 +3,7 @@
 //! A chunk is judged the first time that it could win, and the answer is kept. So a cold process does no work for the
 //! chunks that it never meets, and a warm one pays one byte's look-up.
 
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
@@ -12,13 +12,10 @@ use rustc_hash::FxHashMap;
 use tantivy::DocId;
 use tantivy::index::SegmentId;
 
-use super::{CLASSES, Class, Judge, UNJUDGED};
+use super::{Class, Judge, UNJUDGED, WINDOW};
 use crate::index::segment::Segment;
 use crate::index::snapshot::Snapshot;
 use crate::model::Result;
-
-/// Walks after which it pays to judge every candidate at once, and not only the finalists.
-const WALKS_TO_WARM: u32 = 8;
 
 #[derive(Default)]
 pub struct Masks {
@@ -27,8 +24,7 @@ pub struct Masks {
 
 pub struct SegmentMask {
     classes: Box<[AtomicU8]>,
-    within: OnceLock<Vec<DocId>>,
-    walks: AtomicU32,
+    within: OnceLock<Vec<u32>>,
 }
 
 impl Masks {
@@ -40,7 +36,7 @@ impl Masks {
         let mut segments = self.segments.write();
         segments.retain(|id, _| snapshot.segments.iter().any(|live| live.reader.segment_id() == *id));
         let classes = || (0..segment.len()).map(|_| AtomicU8::new(UNJUDGED)).collect();
-        let new = || Arc::new(SegmentMask { classes: classes(), within: OnceLock::new(), walks: AtomicU32::new(0) });
+        let new = || Arc::new(SegmentMask { classes: classes(), within: OnceLock::new() });
         segments.entry(id).or_insert_with(new).clone()
     }
 
@@ -53,17 +49,6 @@ impl Masks {
 }
 
 impl SegmentMask {
-    /// Counts a walk, and says whether there have been many.
-    pub fn is_warm(&self) -> bool {
-        self.walks.load(Relaxed) >= WALKS_TO_WARM || self.walks.fetch_add(1, Relaxed) >= WALKS_TO_WARM
-    }
-
-    /// The chunk's class, or `UNJUDGED`.
-    #[inline]
-    pub fn peek(&self, chunk: DocId) -> usize {
-        usize::from(self.classes[chunk as usize].load(Relaxed)) % CLASSES
-    }
-
     #[inline]
     pub fn class(&self, segment: &Segment, chunk: DocId, judge: &mut impl Judge) -> Result<Class> {
         let slot = &self.classes[chunk as usize];
@@ -75,11 +60,14 @@ impl SegmentMask {
         Ok(class)
     }
 
-    pub fn within(&self, segment: &Segment, documents: &RoaringBitmap) -> Result<&[DocId]> {
-        if let Some(chunks) = self.within.get() {
-            return Ok(chunks);
+    /// The windows that hold a chunk of `documents`, in order.
+    pub fn windows_within(&self, segment: &Segment, documents: &RoaringBitmap) -> Result<&[u32]> {
+        if let Some(windows) = self.within.get() {
+            return Ok(windows);
         }
-        let chunks = segment.chunks_of_all(documents)?;
-        Ok(self.within.get_or_init(|| chunks))
+        let mut windows: Vec<_> = segment.chunks_of_all(documents)?.iter().map(|chunk| chunk / WINDOW).collect();
+        windows.dedup();
+        windows.shrink_to_fit();
+        Ok(self.within.get_or_init(|| windows))
     }
 }

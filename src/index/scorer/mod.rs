@@ -3,9 +3,10 @@
 //! Relevance is summed in fixed point. Integer sums do not depend on their order, so the pruned path and the
 //! exhaustive one agree to the last bit, and so do ties.
 
-mod bounds;
+mod ceilings;
 mod cursor;
 mod exhaustive;
+mod impacts;
 mod masks;
 mod phrase;
 mod terms;
@@ -13,7 +14,7 @@ mod window;
 
 use roaring::RoaringBitmap;
 
-pub use bounds::BoundCache;
+pub use impacts::ImpactCache;
 pub use masks::Masks;
 pub use terms::Scorer;
 
@@ -29,8 +30,10 @@ pub const CLASSES: usize = 64;
 pub const FIRST_CLASS: Class = 1;
 const UNJUDGED: Class = 0;
 
-/// Chunks in a window: the unit of bounding and skipping.
-const WINDOW: u32 = 1024;
+/// Chunks that are scored together. A chunk's place among them fits a byte.
+const WINDOW: u32 = 256;
+/// Chunks that share a bound.
+const BLOCK: u32 = 32;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Scored {

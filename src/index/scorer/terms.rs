@@ -1,12 +1,9 @@
 //! A query bound to a snapshot: its terms' weights and postings.
 
-use std::sync::Arc;
-
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::TermInfo;
 use tantivy::{DocId, SegmentReader};
 
-use super::bounds::TermBounds;
 use super::cursor::Cursor;
 use super::phrase::Phrases;
 use super::{Judge, Pass, Scored, exhaustive, window};
@@ -21,7 +18,12 @@ use crate::text::query::Query;
 /// What a match in the body, and one in the title alone, count for.
 const FIELD_WEIGHTS: [f32; 2] = [1.0, 0.3];
 /// The sum of all the terms' weights, in fixed point.
-const FULL_SCALE: f32 = (1 << 30) as f32;
+const FULL_SCALE: f32 = (1 << 30) as f32 * 0.99;
+
+/// How much of its weight a term gives a chunk, in fixed point. Never zero.
+pub type Share = u16;
+/// A share's upper byte still fits a byte when it is rounded up.
+const WHOLE_SHARE: f32 = (255 << 8) as f32;
 
 /// BM25's length normalisation, for each byte of length.
 pub struct Saturation {
@@ -39,25 +41,25 @@ impl Saturation {
         Self { step: step as i32, table: std::array::from_fn(norm) }
     }
 
-    /// From 0 to 1.
     #[inline]
-    pub fn of(&self, frequency: u32, norm: u8) -> f32 {
+    pub fn of(&self, frequency: u32, norm: u8) -> Share {
         let frequency = frequency.cast_signed() as f32;
-        frequency / (frequency + self.table[usize::from(norm)])
+        ((WHOLE_SHARE * frequency / (frequency + self.table[usize::from(norm)])) as Share).clamp(1, 255 << 8)
     }
 }
 
-/// A term's share of a chunk's relevance. Never zero, so that zero means no match.
+/// A term's part of a chunk's relevance. Never zero, so that zero means no match.
 #[inline]
-pub fn contribution(weight: f32, saturation: f32) -> u32 {
-    ((weight * saturation) as i32).cast_unsigned() + 1
+pub fn contribution(weight: u32, share: Share) -> u32 {
+    ((u64::from(weight) * u64::from(share)) >> Share::BITS) as u32 + 1
 }
 
 /// One term of one field, in one segment.
 pub struct SegmentTerm {
     pub field: usize,
     pub info: TermInfo,
-    pub weight: f32,
+    /// In fixed point.
+    pub weight: u32,
 }
 
 pub struct SegmentQuery<'a> {
@@ -65,8 +67,8 @@ pub struct SegmentQuery<'a> {
     pub segment: &'a Segment,
     pub terms: Vec<SegmentTerm>,
     pub phrases: Option<Phrases>,
-    /// For each term; filled by the first pruned pass.
-    pub bounds: std::cell::OnceCell<Vec<Arc<TermBounds>>>,
+    /// Filled by the first pruned pass.
+    pub prepared: std::cell::OnceCell<window::Prepared>,
 }
 
 impl SegmentQuery<'_> {
@@ -87,34 +89,37 @@ pub struct Scorer<'a> {
 impl<'a> Scorer<'a> {
     pub fn new(snapshot: &'a Snapshot, query: &Query) -> Result<Self> {
         let chunks = snapshot.chunk_count();
-        let mut found: Vec<Vec<SegmentTerm>> = snapshot.segments.iter().map(|_| Vec::new()).collect();
-        let (mut total_weight, mut rarities) = (0.0, Vec::with_capacity(query.terms.len()));
-        for (term, repeats) in &query.terms {
-            let firsts: Vec<usize> = found.iter().map(Vec::len).collect();
+        // For each segment: the term's place in the query, its field and its postings.
+        let mut found: Vec<Vec<(usize, usize, TermInfo)>> = snapshot.segments.iter().map(|_| Vec::new()).collect();
+        let (mut weights, mut rarities) =
+            (Vec::with_capacity(query.terms.len()), Vec::with_capacity(query.terms.len()));
+        for (place, (term, repeats)) in query.terms.iter().enumerate() {
             let mut holding = [0; 2];
             for (segment, terms) in snapshot.segments.iter().zip(&mut found) {
                 // The title is part of the body, so a term that the body lacks is not in the title.
                 for (field, text) in segment.text.iter().enumerate() {
                     let Some(info) = text.inverted.terms().get(term).map_err(failed)? else { break };
                     holding[field] += u64::from(info.doc_freq);
-                    terms.push(SegmentTerm { field, info, weight: 0.0 });
+                    terms.push((place, field, info));
                 }
             }
-            let weights =
-                [0, 1].map(|field| FIELD_WEIGHTS[field] * idf(holding[field], chunks) * (K1 + 1.0) * *repeats as f32);
-            total_weight += weights[0] + weights[1];
-            rarities.push(if holding[0] > 0 { idf(holding[0], chunks) } else { 0.0 });
-            for (terms, first) in found.iter_mut().zip(firsts) {
-                terms[first..].iter_mut().for_each(|term| term.weight = weights[term.field]);
-            }
+            let rarity = holding.map(|holding| if holding > 0 { idf(holding, chunks) } else { 0.0 });
+            weights.push([0, 1].map(|field| FIELD_WEIGHTS[field] * rarity[field] * (K1 + 1.0) * *repeats as f32));
+            rarities.push(rarity[0]);
         }
-        let unit = total_weight / FULL_SCALE;
+        let step = weights.as_flattened().iter().sum::<f32>() / FULL_SCALE;
+        let unit = step * (f32::from(Share::MAX) + 1.0) / WHOLE_SHARE;
         let mut segments = Vec::new();
-        for ((ordinal, segment), mut terms) in (0..).zip(&snapshot.segments).zip(found) {
-            terms.iter_mut().for_each(|term| term.weight /= unit);
+        for ((ordinal, segment), terms) in (0..).zip(&snapshot.segments).zip(found) {
+            let weighed = |(place, field, info): (usize, usize, _)| SegmentTerm {
+                field,
+                info,
+                weight: (weights[place][field] / step) as u32,
+            };
+            let terms: Vec<_> = terms.into_iter().map(weighed).collect();
             let phrases = Phrases::new(segment, &query.phrases)?;
             if !terms.is_empty() && phrases.as_ref().is_none_or(|phrases| !phrases.candidates.is_empty()) {
-                segments.push(SegmentQuery { ordinal, segment, terms, phrases, bounds: Default::default() });
+                segments.push(SegmentQuery { ordinal, segment, terms, phrases, prepared: Default::default() });
             }
         }
         let tokens =

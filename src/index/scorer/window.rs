@@ -1,46 +1,57 @@
-//! Windowed MaxScore.
+//! Scoring by windows, the most promising first.
 //!
-//! In each window the terms are split in two. The *optional* ones could not together reach the threshold, so a winner
-//! must hold an *essential* one. The essential postings are summed; a chunk stays a candidate only while its sum, plus
-//! what the optional terms could still give, meets the need of its own class; and the optional terms are probed one by
-//! one, for the candidates alone.
+//! A window is scored only if its ceiling could reach the threshold under the largest weight, and a chunk is offered
+//! only if its sum reaches the threshold under its own.
 
-use std::cmp::Reverse;
-use std::ops::Range;
+use std::sync::Arc;
 
 use tantivy::DocId;
+use wide::bytemuck::cast_ref;
+use wide::i32x4;
 
+use super::ceilings::{Ceiling, Ceilings};
 use super::cursor::Cursor;
+use super::impacts::{Decoded, Impacts};
 use super::masks::SegmentMask;
 use super::phrase::Checker;
-use super::terms::{Saturation, Scorer, SegmentQuery, SegmentTerm, contribution};
+use super::terms::{Scorer, SegmentQuery, SegmentTerm, contribution};
 use super::{CLASSES, Judge, Pass, UNJUDGED, WINDOW};
 use crate::model::Result;
 
-const SLOTS: usize = WINDOW as usize;
-const SLACK: u32 = 8;
-const STRIPES: usize = 16;
-/// With fewer postings than this, walking them twice costs more than it spares.
-const WORTH_SCOUTING: u64 = 1000;
+/// Windows are taken in bands of falling ceiling, which end at these peaks. The first bands raise the threshold near to
+/// its end, so that most of the last one is skipped.
+const BAND_ENDS: [usize; 2] = [12, 60];
+const PREFETCHED: usize = 16;
+/// Sums that one comparison passes over.
+const GROUP: usize = 32;
 
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     let mut needs = Needs::new(pass.weights, scorer.unit);
-    let mut scratch = Scratch { sums: [0; SLOTS], passing: [0; SLOTS / 64], candidates: Vec::new() };
     for query in &scorer.segments {
         let mask = pass.masks.of(scorer.snapshot, query.segment);
-        let within = pass.within.map(|documents| mask.within(query.segment, documents)).transpose()?;
-        let both: Vec<DocId>;
-        let members = match (within, &query.phrases) {
-            (Some(within), Some(phrases)) => {
-                both = within.iter().copied().filter(|chunk| phrases.candidates.binary_search(chunk).is_ok()).collect();
-                Some(both.as_slice())
-            }
-            (None, Some(phrases)) => Some(phrases.candidates.as_slice()),
-            (within, None) => within,
-        };
-        if members.is_none_or(|members| !members.is_empty()) {
-            Walk::new(scorer, query, &mask, &mut needs, &mut scratch)?.all_windows(members, judge)?;
+        let within = pass.within.map(|documents| mask.windows_within(query.segment, documents)).transpose()?;
+        if within.is_some_and(<[u32]>::is_empty) {
+            continue;
         }
+        let prepared = match query.prepared.get() {
+            Some(prepared) => prepared,
+            None => Prepared::new(scorer, query).map(|prepared| query.prepared.get_or_init(|| prepared))?,
+        };
+        let narrowed = within.map(|windows| prepared.ceilings.only(windows.iter().copied()));
+        let terms = query.terms.iter().zip(&prepared.impacts);
+        let mut walk = Walk {
+            scorer,
+            query,
+            mask: &mask,
+            needs: &mut needs,
+            ceilings: narrowed.as_ref().unwrap_or(&prepared.ceilings),
+            least: (1, 1),
+            decoded: terms.clone().filter_map(|(term, held)| Some((term.weight, held.decoded.as_ref()?))).collect(),
+            stored: terms.filter(|(_, held)| held.decoded.is_none()).map(|(term, _)| (term, None)).collect(),
+            phrases: None,
+            sums: [0; WINDOW as usize],
+        };
+        walk.all_bands(judge)?;
     }
     Ok(())
 }
@@ -49,7 +60,6 @@ pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Resu
 struct Needs {
     threshold: f32,
     per_point: [f32; CLASSES],
-    by_class: [u32; CLASSES],
 }
 
 impl Needs {
@@ -57,293 +67,150 @@ impl Needs {
         let mut weights = *weights;
         weights[usize::from(UNJUDGED)] = weights.iter().copied().fold(0.0, f32::max);
         // A little less than exact, so that rounding never prunes a tie.
-        let per_point = weights.map(|weight| (1.0 - 1e-5) / (weight * unit));
-        Self { threshold: 0.0, by_class: weights.map(|weight| if weight > 0.0 { 1 } else { u32::MAX }), per_point }
+        Self { threshold: 0.0, per_point: weights.map(|weight| (1.0 - 1e-5) / (weight * unit)) }
     }
 
-    fn follow(&mut self, threshold: f32) {
-        if threshold > self.threshold {
-            self.threshold = threshold;
-            self.by_class = self.per_point.map(|per_point| ((threshold * per_point) as u32).max(1));
+    fn of(&self, class: u8) -> u32 {
+        let per_point = self.per_point[usize::from(class) % CLASSES];
+        if per_point.is_finite() { ((self.threshold * per_point) as u32).max(1) } else { u32::MAX }
+    }
+}
+
+/// What one query's terms can give in one segment. Both passes share it.
+pub struct Prepared {
+    /// In the order of the query's terms.
+    impacts: Vec<Arc<Impacts>>,
+    ceilings: Ceilings,
+}
+
+impl Prepared {
+    fn new(scorer: &Scorer<'_>, query: &SegmentQuery<'_>) -> Result<Self> {
+        let of = |term: &SegmentTerm| scorer.snapshot.impacts.get(query.segment, term, &scorer.saturation[term.field]);
+        let impacts = query.terms.iter().map(of).collect::<Result<Vec<_>>>()?;
+        let mut ceilings =
+            Ceilings::new(query.terms.iter().zip(&impacts).map(|(term, held)| (term.weight, &held.bounds)));
+        if let Some(phrases) = &query.phrases {
+            ceilings = ceilings.only(phrases.candidates.iter().map(|chunk| chunk / WINDOW));
         }
+        Ok(Self { impacts, ceilings })
     }
-
-    fn least(&self) -> u32 {
-        self.by_class[usize::from(UNJUDGED)]
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Candidate {
-    chunk: DocId,
-    sum: u32,
-    need: u32,
-}
-
-struct Scratch {
-    sums: [u32; SLOTS],
-    /// A bit for each sum that is high enough to go on with.
-    passing: [u64; SLOTS / 64],
-    candidates: Vec<Candidate>,
-}
-
-struct Term<'a> {
-    source: &'a SegmentTerm,
-    cursor: Cursor,
-    weight: f32,
-    norms: &'a [u8],
-    saturation: &'a Saturation,
-    windows: &'a [u8],
-    /// The fixed point that one step of `windows` stands for, rounded up.
-    step: u32,
-    postings: u32,
-    /// For the window at hand.
-    bound: u32,
-    essential: bool,
 }
 
 struct Walk<'a> {
     scorer: &'a Scorer<'a>,
     query: &'a SegmentQuery<'a>,
     mask: &'a SegmentMask,
-    warm: bool,
     needs: &'a mut Needs,
-    scratch: &'a mut Scratch,
-    /// Heaviest first, which is the order of probing.
-    terms: Vec<Term<'a>>,
-    /// Indexes into `terms`: those that spare the most postings for their weight come first.
-    optional_first: Vec<usize>,
+    ceilings: &'a Ceilings,
+    /// The least sum, and the least ceiling, that can win under the largest weight.
+    least: (u32, Ceiling),
+    decoded: Vec<(u32, &'a Decoded)>,
+    /// The other terms. Like the phrases' positions they are read forward only, so each band opens them anew.
+    stored: Vec<(&'a SegmentTerm, Option<Cursor>)>,
     phrases: Option<Checker>,
+    sums: [u32; WINDOW as usize],
 }
 
-impl<'a> Walk<'a> {
-    fn new(
-        scorer: &'a Scorer<'a>,
-        query: &'a SegmentQuery<'a>,
-        mask: &'a SegmentMask,
-        needs: &'a mut Needs,
-        scratch: &'a mut Scratch,
-    ) -> Result<Self> {
-        let bounds = match query.bounds.get() {
-            Some(bounds) => bounds,
-            None => {
-                let cache = &scorer.snapshot.bounds;
-                let bounds =
-                    query.terms.iter().map(|term| cache.get(query.segment, term, &scorer.saturation[term.field]));
-                let bounds = bounds.collect::<Result<_>>()?;
-                query.bounds.get_or_init(|| bounds)
+impl Walk<'_> {
+    fn all_bands(&mut self, judge: &mut impl Judge) -> Result<()> {
+        self.follow(judge);
+        let (mut peaks, mut top) = (self.ceilings.peaks(self.least.1), Ceiling::MAX);
+        for end in BAND_ENDS {
+            if peaks.len() > end && top >= self.least.1 {
+                let bottom = *peaks.select_nth_unstable_by(end, |a, b| b.cmp(a)).1;
+                self.band(bottom, top, judge)?;
+                top = bottom - 1;
             }
-        };
-        let mut heaviest_first: Vec<_> = query.terms.iter().zip(bounds).collect();
-        heaviest_first.sort_by_key(|(term, _)| Reverse(term.weight as u32));
-        let mut terms = Vec::with_capacity(heaviest_first.len());
-        for (term, bounds) in heaviest_first {
-            terms.push(Term {
-                source: term,
-                cursor: Cursor::open(query.segment, term.field, &term.info)?,
-                weight: term.weight,
-                norms: &query.segment.text[term.field].norms,
-                saturation: &scorer.saturation[term.field],
-                windows: &bounds.windows,
-                step: (term.weight / 255.0) as u32 + 2,
-                postings: term.info.doc_freq,
-                bound: 0,
-                essential: false,
+        }
+        self.band(1, top, judge)
+    }
+
+    fn band(&mut self, bottom: Ceiling, top: Ceiling, judge: &mut impl Judge) -> Result<()> {
+        self.stored.iter_mut().for_each(|(_, cursor)| *cursor = None);
+        self.phrases = None;
+        for windows in self.ceilings.windows_in(bottom.max(self.least.1)..=top).chunks(PREFETCHED) {
+            self.decoded.iter().for_each(|(_, decoded)| decoded.prefetch(windows));
+            for &window in windows {
+                if self.ceilings.of(window) >= self.least.1 {
+                    self.sum(window)?;
+                    self.sift(window, judge)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, judge: &mut impl Judge) {
+        self.needs.threshold = judge.threshold();
+        let sum = self.needs.of(UNJUDGED);
+        self.least = (sum, self.ceilings.least_for(sum));
+    }
+
+    fn sum(&mut self, window: u32) -> Result<()> {
+        let (segment, sums) = (self.query.segment, &mut self.sums);
+        sums.fill(0);
+        for &(weight, decoded) in &self.decoded {
+            decoded.in_window(window).for_each(|(slot, share)| sums[usize::from(slot)] += contribution(weight, share));
+        }
+        for (term, cursor) in &mut self.stored {
+            let cursor = match cursor {
+                Some(cursor) => cursor,
+                none => none.insert(Cursor::open(segment, term.field, &term.info)?),
+            };
+            let (norms, saturation) = (&*segment.text[term.field].norms, &self.scorer.saturation[term.field]);
+            cursor.drain(window * WINDOW..(window + 1) * WINDOW, |chunk, frequency| {
+                let share = saturation.of(frequency, norms[chunk as usize]);
+                sums[(chunk % WINDOW) as usize] += contribution(term.weight, share);
             });
         }
-        let mut optional_first: Vec<usize> = (0..terms.len()).collect();
-        let cost = |index: &usize| terms[*index].weight / terms[*index].postings as f32;
-        optional_first.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        let phrases = query.phrases.as_ref().map(|phrases| phrases.checker(query.segment)).transpose()?;
-        Ok(Self { scorer, query, mask, warm: mask.is_warm(), needs, scratch, terms, optional_first, phrases })
+        Ok(())
     }
 
-    /// `members`, if given, are the only chunks that can win, in order.
-    fn all_windows(mut self, members: Option<&[DocId]>, judge: &mut impl Judge) -> Result<()> {
-        let mut ceilings = vec![0_u32; self.query.segment.len().div_ceil(WINDOW) as usize];
-        for term in &self.terms {
-            ceilings.iter_mut().zip(term.windows).for_each(|(sum, &byte)| *sum += term.step * u32::from(byte));
-        }
-        self.needs.follow(judge.threshold());
-        if let Some(mut rest) = members {
-            while let Some(number) = rest.first().map(|first| first / WINDOW) {
-                let here;
-                (here, rest) =
-                    rest.split_at(rest[..rest.len().min(SLOTS)].partition_point(|chunk| chunk / WINDOW == number));
-                if ceilings[number as usize] >= self.needs.least() {
-                    self.window(number, Some(here), judge)?;
-                }
+    fn sift(&mut self, window: u32, judge: &mut impl Judge) -> Result<()> {
+        for group in 0..WINDOW as usize / GROUP {
+            let mut passing = at_least(&self.sums.as_chunks().0[group], self.least.0);
+            while passing != 0 {
+                let slot = group * GROUP + passing.trailing_zeros() as usize;
+                self.offer(window * WINDOW + slot as u32, self.sums[slot], judge)?;
+                passing &= passing - 1;
             }
+        }
+        Ok(())
+    }
+
+    /// Access, restriction, exclusion and weight are one look-up: the chunk's class.
+    fn offer(&mut self, chunk: DocId, sum: u32, judge: &mut impl Judge) -> Result<()> {
+        let (segment, phrases) = (self.query.segment, self.query.phrases.as_ref());
+        let may_hold_phrases = || phrases.is_none_or(|phrases| phrases.candidates.binary_search(&chunk).is_ok());
+        if sum < self.least.0 || !segment.is_alive(chunk) || !may_hold_phrases() {
             return Ok(());
         }
-        if ceilings.len() >= 4 * STRIPES
-            && self.terms.iter().map(|term| u64::from(term.postings)).sum::<u64>() >= WORTH_SCOUTING
-        {
-            self.scout(&mut ceilings, judge)?;
-        }
-        for (number, ceiling) in (0..).zip(ceilings) {
-            if ceiling >= self.needs.least() {
-                self.window(number, None, judge)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes the most promising window of each stripe first. That raises the threshold near to its end, so that most
-    /// other windows are skipped.
-    fn scout(&mut self, ceilings: &mut [u32], judge: &mut impl Judge) -> Result<()> {
-        let width = ceilings.len().div_ceil(STRIPES);
-        for (stripe, ceilings) in ceilings.chunks_mut(width).enumerate() {
-            let highest = ceilings.iter().copied().max().filter(|highest| *highest >= self.needs.least());
-            if let Some(best) = highest.and_then(|highest| ceilings.iter().position(|ceiling| *ceiling == highest)) {
-                ceilings[best] = 0;
-                self.window((stripe * width + best) as u32, None, judge)?;
-            }
-        }
-        self.rewind()
-    }
-
-    fn rewind(&mut self) -> Result<()> {
-        for term in &mut self.terms {
-            term.cursor = Cursor::open(self.query.segment, term.source.field, &term.source.info)?;
-        }
-        self.phrases = self.query.phrases.as_ref().map(|phrases| phrases.checker(self.query.segment)).transpose()?;
-        Ok(())
-    }
-
-    fn window(&mut self, number: u32, members: Option<&[DocId]>, judge: &mut impl Judge) -> Result<()> {
-        let (mut remaining, essential_postings) = self.split(number as usize);
-        let chunks = members
-            .map_or(number * WINDOW..(number + 1) * WINDOW, |members| members[0]..members[members.len() - 1] + 1);
-        let postings_here = essential_postings * chunks.len() as u64 / u64::from(self.query.segment.len());
-        self.scratch.candidates.clear();
-        match members {
-            // Few enough to probe for, with no essential term at all.
-            Some(members) if 2 * members.len() as u64 <= postings_here => {
-                self.terms.iter_mut().for_each(|term| term.essential = false);
-                remaining = self.terms.iter().map(|term| term.bound).sum();
-                self.scratch.candidates.extend(members.iter().map(|&chunk| Candidate { chunk, sum: 0, need: 0 }));
-            }
-            _ => self.sum_essential(chunks, members, remaining),
-        }
-        if self.scratch.candidates.is_empty() {
+        let class = self.mask.class(segment, chunk, judge)?;
+        if sum < self.needs.of(class) {
             return Ok(());
         }
-        self.weigh(remaining, judge)?;
-        self.probe_optional(remaining);
-        self.offer(judge)
-    }
-
-    /// Marks the essential terms. Returns what the others could give, and the essential terms' postings in the segment.
-    fn split(&mut self, window: usize) -> (u32, u64) {
-        // Optional terms that could all but reach the threshold would make a candidate of every essential posting.
-        let (mut optional, mut postings, room) = (0, 0, self.needs.least() - self.needs.least() / SLACK);
-        for &index in &self.optional_first {
-            let term = &mut self.terms[index];
-            term.bound = term.step * u32::from(term.windows[window]);
-            term.essential = optional + term.bound >= room;
-            if term.essential {
-                postings += u64::from(term.postings);
-            } else {
-                optional += term.bound;
+        if let Some(phrases) = phrases {
+            let checker = match &mut self.phrases {
+                Some(checker) => checker,
+                none => none.insert(phrases.checker(segment)?),
+            };
+            if !checker.holds(chunk) {
+                return Ok(());
             }
         }
-        (optional, postings)
-    }
-
-    fn sum_essential(&mut self, chunks: Range<DocId>, members: Option<&[DocId]>, remaining: u32) {
-        let Scratch { sums, passing, candidates } = &mut *self.scratch;
-        let least = self.needs.least() - remaining;
-        let alone = members.is_none() && self.terms.iter().filter(|term| term.essential).count() == 1;
-        for term in self.terms.iter_mut().filter(|term| term.essential) {
-            let (weight, norms, saturation) = (term.weight, term.norms, term.saturation);
-            let share = |chunk: DocId, frequency| contribution(weight, saturation.of(frequency, norms[chunk as usize]));
-            if alone {
-                return term.cursor.drain(chunks.clone(), |chunk, frequency| {
-                    let sum = share(chunk, frequency);
-                    if sum >= least {
-                        candidates.push(Candidate { chunk, sum, need: 0 });
-                    }
-                });
-            }
-            term.cursor.drain(chunks.clone(), |chunk, frequency| {
-                let slot = chunk as usize % SLOTS;
-                sums[slot] += share(chunk, frequency);
-                passing[slot / 64] |= u64::from(sums[slot] >= least) << (slot % 64);
-            });
-        }
-        let candidate = |chunk: DocId| Candidate { chunk, sum: sums[chunk as usize % SLOTS], need: 0 };
-        match members {
-            Some(members) => {
-                candidates.extend(members.iter().copied().map(candidate).filter(|found| found.sum >= least))
-            }
-            None => {
-                for (word, mut bits) in (0..).zip(*passing) {
-                    while bits != 0 {
-                        candidates.push(candidate(chunks.start + word * 64 + bits.trailing_zeros()));
-                        bits &= bits - 1;
-                    }
-                }
-            }
-        }
-        let first = chunks.start as usize % SLOTS;
-        sums[first..first + chunks.len()].fill(0);
-        passing.fill(0);
-    }
-
-    /// Gives each candidate the need of its own class: access, restriction, exclusion and weight in one look-up.
-    fn weigh(&mut self, remaining: u32, judge: &mut impl Judge) -> Result<()> {
-        let candidates = &mut self.scratch.candidates;
-        let mut kept = 0;
-        for index in 0..candidates.len() {
-            let mut candidate = candidates[index];
-            let mut class = self.mask.peek(candidate.chunk);
-            if class == usize::from(UNJUDGED) && self.warm {
-                class = usize::from(self.mask.class(self.query.segment, candidate.chunk, judge)?);
-            }
-            candidate.need = self.needs.by_class[class];
-            candidates[kept] = candidate;
-            kept += usize::from(candidate.sum + remaining >= candidate.need);
-        }
-        candidates.truncate(kept);
+        judge.offer(self.scorer.scored(self.query, chunk, sum), class)?;
+        self.follow(judge);
         Ok(())
     }
+}
 
-    fn probe_optional(&mut self, mut remaining: u32) {
-        let candidates = &mut self.scratch.candidates;
-        for term in self.terms.iter_mut().filter(|term| !term.essential && term.bound > 0) {
-            if candidates.is_empty() {
-                return;
-            }
-            remaining -= term.bound;
-            let mut kept = 0;
-            for index in 0..candidates.len() {
-                let mut candidate = candidates[index];
-                if term.cursor.seek(candidate.chunk) == candidate.chunk {
-                    let share = term.saturation.of(term.cursor.frequency(), term.norms[candidate.chunk as usize]);
-                    candidate.sum += contribution(term.weight, share);
-                }
-                candidates[kept] = candidate;
-                kept += usize::from(candidate.sum + remaining >= candidate.need);
-            }
-            candidates.truncate(kept);
-        }
+/// A bit for each of `sums` that is at least `least`.
+#[inline]
+fn at_least(sums: &[u32; GROUP], least: u32) -> u32 {
+    let below = i32x4::splat(least.min(i32::MAX as u32).cast_signed() - 1);
+    let passing = cast_ref::<_, [[i32; 4]; GROUP / 4]>(sums).map(|four| i32x4::from_array(four).simd_gt(below));
+    if passing.into_iter().fold(i32x4::splat(0), |any, four| any | four).none() {
+        return 0;
     }
-
-    fn offer(&mut self, judge: &mut impl Judge) -> Result<()> {
-        let segment = self.query.segment;
-        for &Candidate { chunk, sum, .. } in &self.scratch.candidates {
-            if sum < self.needs.least() || !segment.is_alive(chunk) {
-                continue;
-            }
-            let class = self.mask.class(segment, chunk, judge)?;
-            if sum >= self.needs.by_class[usize::from(class)]
-                && self.phrases.as_mut().is_none_or(|check| check.holds(chunk))
-            {
-                judge.offer(self.scorer.scored(self.query, chunk, sum), class)?;
-                self.needs.follow(judge.threshold());
-            }
-        }
-        Ok(())
-    }
+    passing.iter().rev().fold(0, |bits, four| bits << 4 | four.to_bitmask())
 }
