@@ -32,6 +32,8 @@ pub mod folder;
 pub mod fuzzing;
 mod index;
 mod model;
+#[cfg(feature = "models")]
+pub mod models;
 mod policy;
 mod store;
 mod text;
@@ -39,7 +41,7 @@ mod text;
 pub use check::{Stance, Verifier};
 pub use engine::*;
 pub use model::{
-    Authority, CallerKind, Citation, Document, Error, ErrorKind, Finding, NoticeCode, Origin, Policy, Result,
+    Authority, CallerKind, Citation, Document, Error, ErrorKind, Finding, Mode, NoticeCode, Origin, Policy, Result,
     ReviewAction, ReviewState, Scope, SourceStatus, Status, Timestamp, Trust, Verdict, Visibility, Warning, limits,
 };
 pub use text::decode::decode_text;

@@ -12,7 +12,7 @@ pub enum Stance {
     Silent,
 }
 
-/// A host's own judge of statements, such as a language model. See [`Check::verifier`](crate::Check::verifier).
+/// A host's own judge of statements, such as a language model. See [`Store::with_verifier`](crate::Store::with_verifier).
 ///
 /// It sees only the statements that the built-in rules left unverified, and only passages that the caller may read.
 /// What it finds can flag a draft and never rejects one. If it fails, panics or runs out of time, the draft is flagged.

@@ -8,9 +8,11 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use super::caller::Caller;
+use super::embedding::{Embedder, Embedding, Model};
 use super::indexer::Indexer;
 use super::read::PlanCache;
 use super::search::Topics;
+use crate::check::Verifier;
 use crate::model::{CallerKind, Error, ErrorKind, Result, names};
 use crate::store::Environment;
 
@@ -20,6 +22,8 @@ use crate::store::Environment;
 #[derive(Clone)]
 pub struct Store {
     pub(super) shared: Arc<Shared>,
+    pub(super) embedder: Option<Arc<dyn Embedder>>,
+    pub(super) verifier: Option<Arc<dyn Verifier>>,
 }
 
 pub(super) struct Shared {
@@ -63,7 +67,7 @@ impl Store {
             if !Environment::exists(&directory) {
                 return Err(Error::conflict("it was removed while this process had it open; drop every handle first"));
             }
-            return Ok(Self { shared });
+            return Ok(Self { shared, embedder: None, verifier: None });
         }
         let env = Environment::open(&directory)?;
         let shared = Arc::new(Shared {
@@ -73,7 +77,36 @@ impl Store {
             topics: Topics::default(),
         });
         open.insert(directory, Arc::downgrade(&shared));
-        Ok(Self { shared })
+        Ok(Self { shared, embedder: None, verifier: None })
+    }
+
+    /// A handle whose searches are [hybrid](crate::Mode::Hybrid) unless they say otherwise. Other handles are unchanged.
+    ///
+    /// A search embeds the passages of a few recent writes. After more than that, call [`embed`](Self::embed).
+    #[must_use]
+    pub fn with_embedder(self, embedder: Arc<dyn Embedder>) -> Self {
+        Self { embedder: Some(embedder), ..self }
+    }
+
+    /// A handle whose checks and submissions also ask `verifier` about what the built-in rules leave unverified.
+    #[must_use]
+    pub fn with_verifier(self, verifier: Arc<dyn Verifier>) -> Self {
+        Self { verifier: Some(verifier), ..self }
+    }
+
+    /// Gives a vector to each passage that lacks one, and returns how many did. `progress` is told how many are done,
+    /// and of how many. Writers do not wait for it, and what it has done is kept if it is interrupted.
+    pub fn embed(&self, mut progress: impl FnMut(u64, u64)) -> Result<u64> {
+        let _span = tracing::info_span!("embed").entered();
+        let (model, Shared { env, indexer, .. }) = (self.model()?, &*self.shared);
+        indexer.catch_up(env, &mut |_, _| {})?;
+        indexer.read(env, |fresh| Embedding { env, snapshot: &fresh.snapshot, model: &model }.all(&mut progress))
+    }
+
+    pub(super) fn model(&self) -> Result<Model<'_>> {
+        let missing =
+            || Error::invalid("searching by meaning needs an embedder; give the store one with `with_embedder`");
+        Model::new(self.embedder.as_deref().ok_or_else(missing)?)
     }
 
     /// The store's directory.

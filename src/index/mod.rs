@@ -1,6 +1,7 @@
 //! The derived index of chunks. The only user of tantivy. It knows sets and weights, not people.
 
 mod files;
+mod matrix;
 mod schema;
 mod scorer;
 mod segment;
@@ -9,8 +10,9 @@ mod tokenizer;
 mod writer;
 
 pub use files::Scrutiny;
+pub use matrix::Vectors;
 pub use schema::{ChunkFacts, Stamp};
-pub use scorer::{CLASSES, Class, FIRST_CLASS, Judge, Masks, Pass, Scored, Scorer};
+pub use scorer::{Blend, CLASSES, Class, FIRST_CLASS, Judge, Masks, Meaning, Pass, Scored, Scorer};
 pub use snapshot::{ChunkAt, Snapshot};
 pub use writer::{ChunkRow, Merge, Writer};
 

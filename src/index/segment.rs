@@ -33,6 +33,7 @@ pub struct Segment {
     start: Column,
     length: Column,
     line: Column,
+    content: Column,
     authority: Column,
     trust: Column,
     owner: Column,
@@ -72,6 +73,7 @@ impl Segment {
             start: column(fields.start)?,
             length: column(fields.length)?,
             line: column(fields.line)?,
+            content: column(fields.content)?,
             authority: column(fields.authority)?,
             trust: column(fields.trust)?,
             owner: column(fields.owner)?,
@@ -100,6 +102,10 @@ impl Segment {
 
     pub fn start(&self, chunk: DocId) -> u32 {
         self.start.get_val(chunk) as u32
+    }
+
+    pub fn content(&self, chunk: DocId) -> u64 {
+        self.content.get_val(chunk)
     }
 
     pub fn facts(&self, chunk: DocId) -> ChunkFacts {

@@ -9,6 +9,7 @@ use tantivy::{DocId, Index};
 
 use super::failed;
 use super::files::{self, Mark, Scrutiny};
+use super::matrix::MatrixCache;
 use super::schema::{ChunkFacts, FIELDS, Stamp};
 use super::scorer::ImpactCache;
 use super::segment::Segment;
@@ -29,6 +30,7 @@ pub struct Snapshot {
     pub stamp: Option<Stamp>,
     pub(super) segments: Vec<Arc<Segment>>,
     pub(super) impacts: Arc<ImpactCache>,
+    pub(super) matrices: Arc<MatrixCache>,
     files: Vec<Mark>,
 }
 
@@ -46,6 +48,7 @@ impl Snapshot {
         let before = previous.segments.iter().map(|held| held.reader.segment_id());
         let gone: Vec<_> = before.filter(|id| meta.segments.iter().all(|segment| segment.id() != *id)).collect();
         previous.impacts.forget(&gone);
+        previous.matrices.forget(&gone);
         // Large segments first: they raise the threshold that lets the small ones be skipped.
         meta.segments.sort_by_key(|segment| std::cmp::Reverse(segment.max_doc()));
         let segments = meta.segments.into_iter().map(|segment| {
@@ -58,6 +61,7 @@ impl Snapshot {
             stamp: Some(stamp),
             segments: segments.collect::<Result<_>>()?,
             impacts: previous.impacts.clone(),
+            matrices: previous.matrices.clone(),
             files,
         })
     }
@@ -100,6 +104,17 @@ impl Snapshot {
 
     pub fn version(&self, at: ChunkAt) -> u32 {
         self.segment(at).version(at.chunk)
+    }
+
+    /// Names what a model would be given for the chunk.
+    pub fn content(&self, at: ChunkAt) -> u64 {
+        self.segment(at).content(at.chunk)
+    }
+
+    pub fn live_chunks(&self) -> impl Iterator<Item = ChunkAt> {
+        (0..).zip(&self.segments).flat_map(|(segment, held)| {
+            (0..held.len()).filter(|chunk| held.is_alive(*chunk)).map(move |chunk| ChunkAt { segment, chunk })
+        })
     }
 
     /// Orders a document's chunks, and is zero for its first.

@@ -13,10 +13,9 @@ use super::schema::{ChunkFacts, FIELDS, Stamp};
 use super::{failed, tokenizer};
 use crate::model::Result;
 use crate::model::record::{DocKey, ProjectKey};
-use crate::text::chunker::Chunk;
+use crate::model::vector::content_key;
+use crate::text::chunker::{Chunk, indexed_title};
 
-/// A title is repeated in each chunk, so only this much of it is indexed.
-const TITLE_BYTES: usize = 512;
 /// Segments of one size class are merged once there are this many, and a class is this many times the one below.
 const MERGE_FACTOR: u32 = 8;
 const SMALL_ARENA: usize = 16 << 20;
@@ -38,7 +37,8 @@ impl ChunkRow {
         chunk: &Chunk,
     ) -> Self {
         let fields = &*FIELDS;
-        let title = &title[..title.floor_char_boundary(TITLE_BYTES)];
+        let content = content_key(&chunk.in_context(title, &text[chunk.span.clone()]));
+        let title = indexed_title(title);
         let bytes = chunk.span.len() + 2 * (title.len() + chunk.heading.len()) + 128;
         let mut row = TantivyDocument::with_capacity(bytes);
         if !title.is_empty() {
@@ -58,6 +58,7 @@ impl ChunkRow {
             (fields.start, chunk.span.start as u64),
             (fields.length, chunk.span.len() as u64),
             (fields.line, u64::from(chunk.first_line)),
+            (fields.content, content),
             (fields.authority, facts.authority as u64),
             (fields.trust, facts.trust as u64),
             (fields.owner, u64::from(facts.owner)),

@@ -7,6 +7,7 @@ pub(crate) mod names;
 pub(crate) mod record;
 mod scope;
 mod time;
+pub(crate) mod vector;
 mod words;
 
 pub use document::{Citation, Document};
@@ -16,6 +17,6 @@ pub(crate) use scope::ScopeTag;
 pub use time::Timestamp;
 pub(crate) use time::{MONTHS, WEEKDAYS};
 pub use words::{
-    Authority, CallerKind, Finding, NoticeCode, Origin, Policy, ReviewAction, ReviewState, SourceStatus, Status, Trust,
-    Verdict, Visibility, Warning,
+    Authority, CallerKind, Finding, Mode, NoticeCode, Origin, Policy, ReviewAction, ReviewState, SourceStatus, Status,
+    Trust, Verdict, Visibility, Warning,
 };

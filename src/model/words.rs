@@ -266,6 +266,20 @@ vocabulary! {
         VerifierFailed = "verifier_failed",
         /// The caller has not turned reflection on.
         ReflectionOff = "reflection_off",
+        /// Some passages have no vector yet, so only their words find them.
+        VectorsPending = "vectors_pending",
+        /// The embedder could not be used, so only words were searched.
+        EmbedderFailed = "embedder_failed",
+    }
+}
+
+vocabulary! {
+    /// What a search matches by.
+    Mode, "a mode" {
+        /// Words.
+        Lexical = "lexical",
+        /// Words and meaning, which takes an [`Embedder`](crate::Embedder).
+        Hybrid = "hybrid",
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod authority;
+pub mod fusion;
 pub mod lift;
 pub mod packing;
 pub mod review;

@@ -51,6 +51,15 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
         self.raw.get(txn, &key)?.map(|stored| self.value(&key, stored)).transpose()
     }
 
+    pub fn contains(&self, txn: &Txn<'_>, key: &K) -> Result<bool> {
+        Ok(self.raw.get(txn, &key.bytes())?.is_some())
+    }
+
+    /// Every key, without reading the values.
+    pub fn keys(&self, txn: &Txn<'_>) -> Result<Vec<K>> {
+        self.raw.iter(txn)?.map(|row| K::read(&mut row?.0).ok_or_else(|| self.damaged())).collect()
+    }
+
     /// A record that another record points to, so that its absence is damage.
     pub fn require(&self, txn: &Txn<'_>, key: &K) -> Result<V> {
         self.get(txn, key)?.ok_or_else(|| Error::corrupt(format_args!("the table `{}` lacks a record", self.name)))

@@ -9,6 +9,7 @@ use crate::model::record::{
     Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Findings, Grant, Head, Link, LogEntry, Pin, Project,
     ProjectKey, Receipt, Refuted, ReviewEvent, Version, Visit,
 };
+use crate::model::vector::Vector;
 use crate::model::{Error, Result, Timestamp};
 
 macro_rules! tables {
@@ -62,6 +63,8 @@ tables! {
     reflecting: Table<ActorKey, ()>,
     receipts: Table<(ActorKey, u64), Receipt>,
     checkpoints: Table<String, Vec<u8>>,
+    settings: Table<String, String>,
+    vectors: Table<(u64, u64), Vector>,
     log: Table<u64, LogEntry>,
 }
 
@@ -74,6 +77,8 @@ pub enum Counter {
     Projects,
     Actors,
     Events,
+    /// Moves whenever vectors are added.
+    Vectors,
 }
 
 impl Counter {
@@ -85,6 +90,7 @@ impl Counter {
             Self::Projects => "projects",
             Self::Actors => "actors",
             Self::Events => "events",
+            Self::Vectors => "vectors",
         }
         .to_owned()
     }

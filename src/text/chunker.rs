@@ -7,6 +7,7 @@ use super::outline::{Format, Heading, body_offset, headings, line_breaks, lines}
 const MOST_WORDS: usize = 350;
 /// Bounds a chunk of unspaced script or of data, where counting spaces says little.
 const MOST_BYTES: usize = 4000;
+const TITLE_BYTES: usize = 512;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Chunk {
@@ -24,6 +25,18 @@ impl Chunk {
     pub fn nearest_heading<'a>(&'a self, title: &'a str) -> &'a str {
         self.heading.rsplit(HEADING_SEPARATOR).next().filter(|heading| !heading.is_empty()).unwrap_or(title)
     }
+
+    /// What a model is given for it: its `passage`, below the document's `title` and its headings.
+    pub fn in_context(&self, title: &str, passage: &str) -> String {
+        let heading = if self.heading == title { "" } else { &self.heading };
+        let parts = [indexed_title(title), heading, passage];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// A title is repeated with each chunk, so only its start is.
+pub fn indexed_title(title: &str) -> &str {
+    &title[..title.floor_char_boundary(TITLE_BYTES)]
 }
 
 /// The chunks of document `id`. There is always one, so that a document with only a title can be found.

@@ -135,48 +135,55 @@ impl<F: Fn(&str) -> Result<Stance> + Send + Sync> Verifier for Host<F> {
     }
 }
 
-fn asking(draft: &str, judge: impl Fn(&str) -> Result<Stance> + Send + Sync + 'static) -> Check {
-    Check::new(draft).verifier(Arc::new(Host(judge)))
+fn host(judge: impl Fn(&str) -> Result<Stance> + Send + Sync + 'static) -> Arc<dyn Verifier> {
+    Arc::new(Host(judge))
+}
+
+fn asking(scratch: &Scratch, shop: &Project, verifier: Arc<dyn Verifier>) -> Project {
+    scratch.store.clone().with_verifier(verifier).person(shop.name()).unwrap().project(shop.id()).unwrap()
 }
 
 #[test]
 fn a_verifier_can_flag_and_never_rejects_or_overrules() {
-    let (_scratch, shop) = shop();
+    let (scratch, shop) = shop();
     let on = |words: &'static str, stance| {
         move |passage: &str| Ok(if passage.starts_with(words) { stance } else { Stance::Silent })
     };
-    for (check, expected) in [
+    for (draft, verifier, expected) in [
         (
-            asking("Carts live in Redis.", |_| Ok(Stance::Contradicts)),
+            "Carts live in Redis.",
+            host(|_| Ok(Stance::Contradicts)),
             (Verdict::Flag, Finding::Contradicted, Some("adr")),
         ),
-        (asking("Postgres has the carts.", |_| Ok(Stance::Supports)), (Verdict::Pass, Finding::Supported, Some("adr"))),
+        ("Postgres has the carts.", host(|_| Ok(Stance::Supports)), (Verdict::Pass, Finding::Supported, Some("adr"))),
         (
-            asking("Instant refunds exist.", on("Refunds", Stance::Supports)),
+            "Instant refunds exist.",
+            host(on("Refunds", Stance::Supports)),
             (Verdict::Flag, Finding::Refuted, Some("myths")),
         ),
-        (asking("Refunds are instant.", |_| Ok(Stance::Silent)), (Verdict::Reject, Finding::Refuted, Some("myths"))),
+        ("Refunds are instant.", host(|_| Ok(Stance::Silent)), (Verdict::Reject, Finding::Refuted, Some("myths"))),
     ] {
-        let reply = shop.check(check).unwrap();
+        let reply = asking(&scratch, &shop, verifier).check(draft).unwrap();
         assert_eq!((outcome(&reply), &*reply.verifier), (expected, "host"));
     }
 }
 
 #[test]
 fn a_verifier_that_fails_panics_or_hangs_never_passes() {
-    let (_scratch, shop) = shop();
+    let (scratch, shop) = shop();
     let (draft, gate) = ("Carts live in Redis.", Arc::new(Barrier::new(2)));
     let held = gate.clone();
     let hang = move |_: &str| {
         held.wait();
         Err(Error::new(ErrorKind::Io, "too late"))
     };
-    for (check, cause) in [
-        (asking(draft, |_| Err(Error::new(ErrorKind::Io, "no model"))), "no model"),
-        (asking(draft, |_| panic!("a broken verifier")), "panicked"),
-        (asking(draft, hang).timeout(Duration::ZERO), "ran out of time"),
+    for (verifier, seconds, cause) in [
+        (host(|_| Err(Error::new(ErrorKind::Io, "no model"))), 60, "no model"),
+        (host(|_| panic!("a broken verifier")), 60, "panicked"),
+        (host(hang), 0, "ran out of time"),
     ] {
-        let reply = shop.check(check).unwrap();
+        let reply =
+            asking(&scratch, &shop, verifier).check(Check::new(draft).timeout(Duration::from_secs(seconds))).unwrap();
         assert_eq!(outcome(&reply), (Verdict::Flag, Finding::Unverified, None));
         let notice = reply.notices.iter().find(|notice| notice.code == NoticeCode::VerifierFailed).unwrap();
         assert!(notice.message.contains(cause), "{notice:?}");

@@ -10,7 +10,7 @@ use crate::check::rules::{self, Claim};
 use crate::check::statements::{Sentence, sentences};
 use crate::engine::Caller;
 use crate::engine::read::{Falsehoods, View};
-use crate::engine::search::Passage;
+use crate::engine::search::{Embedded, Passage};
 use crate::index::Snapshot;
 use crate::model::record::{DocKey, PassageRef};
 use crate::model::{Finding, Result, Verdict};
@@ -61,30 +61,31 @@ impl<'a> Judge<'a> {
         })
     }
 
-    pub fn judge(&mut self, Sentence { text, line }: Sentence) -> Result<Judged> {
-        let claim = Claim::new(&text);
-        let near = self.falsehoods.matcher.matches(&Query::words(&text));
+    pub fn judge(&mut self, Sentence { text, line }: Sentence, embedded: Option<&Embedded>) -> Result<Judged> {
+        let (claim, query, has_verifier) =
+            (Claim::new(&text), Query::words(&text), self.caller.store.verifier.is_some());
+        let near = self.falsehoods.matcher.best(&query, ENTRIES_COMPARED);
         let listed = |index: usize| {
             let (entry, source) = (&self.falsehoods.entries[index], self.falsehoods.sources[index].clone());
             Evidence { id: entry.id.clone(), text: entry.text.clone(), line: None, in_brief: false, source }
         };
-        let mut entries = near.iter().take(ENTRIES_COMPARED).map(|(index, _)| *index);
+        let mut entries = near.iter().map(|(index, _)| *index);
         let refuting = entries
             .find(|index| {
                 let read = || Claim::listed(&self.falsehoods.entries[*index].text);
                 rules::asserts(&claim, self.listed.entry(*index).or_insert_with(read))
             })
             .map(listed);
-        let nearest_falsehood = near.first().filter(|_| self.check.verifier.is_some()).map(|(index, _)| listed(*index));
+        let nearest_falsehood = near.first().filter(|_| has_verifier).map(|(index, _)| listed(*index));
 
         let mut nearest = Vec::new();
         let (result, verdict, evidence) = match refuting {
             Some(entry) => (Finding::Refuted, Verdict::Reject, vec![entry]),
             None => {
-                let mut passages = self.caller.evidence_for(self.view, self.snapshot, &text)?;
+                let mut passages = self.caller.evidence_for(self.view, self.snapshot, &query, embedded)?;
                 passages.retain(|passage| Some(&passage.document.head.id) != self.check.revising.as_ref());
                 let found = self.weigh(&claim, &passages)?;
-                if found.0 == Finding::Unverified && self.check.verifier.is_some() {
+                if found.0 == Finding::Unverified && has_verifier {
                     passages.sort_by(|a, b| b.score.total_cmp(&a.score));
                     for passage in passages.iter().take(PASSAGES_FOR_A_VERIFIER) {
                         nearest.push(self.parse(passage)?.whole.clone());

@@ -4,8 +4,6 @@ mod judge;
 mod outside;
 mod submit;
 
-use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -14,7 +12,7 @@ pub use submit::{Draft, Submission};
 
 use super::caller::Caller;
 use super::read::Notice;
-use crate::check::Verifier;
+use super::search::Embedded;
 use crate::check::statements::{Sentence, sentences};
 use crate::model::record::PassageRef;
 use crate::model::{Finding, NoticeCode, Result, Verdict, limits};
@@ -24,17 +22,16 @@ const RULES: &str = "rules";
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
 
 /// A draft to check, and how. Any text converts into one.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[must_use]
 pub struct Check {
     input: Input,
-    verifier: Option<Arc<dyn Verifier>>,
     patience: Duration,
     /// A document that is no evidence, because the draft would replace it.
     revising: Option<String>,
 }
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 enum Input {
     Markdown(String),
     Statements(Vec<String>),
@@ -43,7 +40,7 @@ enum Input {
 impl Check {
     /// Checks each sentence of a Markdown draft. Code blocks, headings and questions are not claims.
     pub fn new(markdown: impl Into<String>) -> Self {
-        Self { input: Input::Markdown(markdown.into()), verifier: None, patience: DEFAULT_PATIENCE, revising: None }
+        Self { input: Input::Markdown(markdown.into()), patience: DEFAULT_PATIENCE, revising: None }
     }
 
     /// Checks each of `statements` whole.
@@ -51,12 +48,7 @@ impl Check {
         Self { input: Input::Statements(statements.into_iter().map(Into::into).collect()), ..Self::new("") }
     }
 
-    /// Also asks `verifier` about the statements that the built-in rules leave unverified.
-    pub fn verifier(self, verifier: Arc<dyn Verifier>) -> Self {
-        Self { verifier: Some(verifier), ..self }
-    }
-
-    /// Sets how long the verifier has for each statement. The default is a minute.
+    /// Sets how long the store's [verifier](crate::Store::with_verifier) has for each statement. The default is a minute.
     pub fn timeout(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }
@@ -80,14 +72,6 @@ impl Check {
 impl<T: Into<String>> From<T> for Check {
     fn from(markdown: T) -> Self {
         Self::new(markdown)
-    }
-}
-
-impl fmt::Debug for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Check")
-            .field("verifier", &self.verifier.as_ref().map(|verifier| verifier.name()))
-            .finish_non_exhaustive()
     }
 }
 
@@ -144,13 +128,23 @@ impl Caller {
         let check = check.into();
         let _span = tracing::info_span!("check").entered();
         let sentences = check.sentences()?;
+        let verifier = self.store.verifier.as_ref();
+        // A model can judge a paraphrase, which words alone would not find.
+        let embedded = (verifier.is_some() && self.store.embedder.is_some()).then(|| {
+            let model = self.store.ready_model()?;
+            sentences.iter().map(|sentence| Embedded::new(&model, &sentence.text)).collect::<Result<Vec<_>>>()
+        });
+        let (embedded, failure) = embedded.transpose().map_or_else(|error| (None, Some(error)), |all| (all, None));
         let (mut judged, mut notices, behind) = self.store.shared.indexer.read(&self.store.shared.env, |fresh| {
             self.read(|view| {
                 let mut judge = judge::Judge::new(self, view, &fresh.snapshot, &check)?;
-                let judged = sentences.iter().map(|sentence| judge.judge(sentence.clone()));
+                let judged = (0..)
+                    .zip(&sentences)
+                    .map(|(place, sentence)| judge.judge(sentence.clone(), embedded.as_ref().map(|all| &all[place])));
                 Ok((judged.collect::<Result<Vec<_>>>()?, view.plan.notices.clone(), fresh.behind))
             })
         })?;
+        notices.extend(failure.as_ref().map(Notice::embedder_failed));
         if behind {
             notices.push(Notice::new(
                 NoticeCode::IndexCatchingUp,
@@ -158,9 +152,7 @@ impl Caller {
             ));
         }
         // No transaction is open now, however long the verifier takes.
-        notices.extend(
-            check.verifier.as_ref().and_then(|verifier| outside::consult(verifier, check.patience, &mut judged).err()),
-        );
+        notices.extend(verifier.and_then(|verifier| outside::consult(verifier, check.patience, &mut judged).err()));
 
         let is_partial = |notice: &Notice| {
             matches!(notice.code, NoticeCode::PolicyLimited | NoticeCode::IndexCatchingUp | NoticeCode::VerifierFailed)
@@ -168,7 +160,7 @@ impl Caller {
         let least = if notices.iter().any(is_partial) { Verdict::Flag } else { Verdict::Pass };
         Ok(CheckReply {
             verdict: judged.iter().map(|judged| judged.verdict).fold(least, Verdict::max),
-            verifier: check.verifier.as_ref().map_or(RULES, |verifier| verifier.name()).to_owned(),
+            verifier: verifier.map_or(RULES, |verifier| verifier.name()).to_owned(),
             unverified: judged.iter().filter(|judged| judged.statement.result == Finding::Unverified).count(),
             statements: judged.into_iter().map(|judged| judged.statement).collect(),
             notices,

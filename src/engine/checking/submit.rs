@@ -1,11 +1,8 @@
 //! Submitting a draft or a claim: the check stands before the queue.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::{Check, CheckReply};
-use crate::check::Verifier;
 use crate::engine::Project;
 use crate::engine::write::Prepared;
 use crate::model::record::{CLAIM_KIND, Findings, Noted};
@@ -51,11 +48,6 @@ impl Draft {
     /// Adds evidence.
     pub fn cite(self, citation: impl Into<Citation>) -> Self {
         Self { document: self.document.cite(citation), ..self }
-    }
-
-    /// Checks it with `verifier` too. See [`Check::verifier`].
-    pub fn verifier(self, verifier: Arc<dyn Verifier>) -> Self {
-        Self { check: self.check.verifier(verifier), ..self }
     }
 }
 

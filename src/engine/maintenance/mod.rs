@@ -99,7 +99,7 @@ impl Caller {
         env.copy_to(&absolute).map_err(located)
     }
 
-    fn managed_store(&self, action: &str) -> Result<&Shared> {
+    pub(super) fn managed_store(&self, action: &str) -> Result<&Shared> {
         if self.name() == names::ADMIN && self.kind() == CallerKind::Person {
             return Ok(&self.store.shared);
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::view::{Rating, View};
 use crate::model::record::Link;
-use crate::model::{Authority, NoticeCode, Result, Trust, Warning};
+use crate::model::{Authority, Error, NoticeCode, Result, Trust, Warning};
 use crate::policy::access::{Reach, Readable};
 use crate::policy::trust;
 
@@ -45,6 +45,10 @@ pub struct Notice {
 impl Notice {
     pub(crate) fn new(code: NoticeCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
+    }
+
+    pub(crate) fn embedder_failed(error: &Error) -> Self {
+        Self::new(NoticeCode::EmbedderFailed, format!("Only words were searched: {error}."))
     }
 }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 
 use super::plan::Plan;
+use crate::engine::embedding::Stored;
 use crate::model::record::{ActorKey, DocKey, EVERYBODY_KEY, Entry, Receipt, Version};
 use crate::model::{Authority, Error, Result, Timestamp, Trust, names};
 use crate::policy::access::{Basis, Reach, Readable};
@@ -113,6 +114,11 @@ impl<'a> View<'a> {
 
     pub fn passage(&self, document: &Readable, span: Range<usize>) -> Result<&'a str> {
         self.tables.texts.part(self.txn, document.key, document.version.text.version, span)
+    }
+
+    /// For the scorer, which asks only of chunks that the rules have let through.
+    pub fn vectors(&self, model: u64) -> Result<Stored<'a>> {
+        Stored::new(self.tables, self.txn, model)
     }
 
     /// A document's id, in a form that can only be compared.

@@ -2,7 +2,7 @@
 
 use super::chains::Chains;
 use super::top::Floor;
-use super::{Run, Search};
+use super::{Embedded, Run, Search};
 use crate::engine::Caller;
 use crate::engine::read::View;
 use crate::index::{Scorer, Snapshot};
@@ -22,28 +22,34 @@ pub struct Passage {
 }
 
 impl Caller {
-    /// The sound passages nearest to `statement`: the brief's first, and the others' whatever the project's policy.
+    /// The sound passages nearest to a statement: the brief's first, and the others' whatever the project's policy.
     pub(in crate::engine) fn evidence_for(
         &self,
         view: &View<'_>,
         snapshot: &Snapshot,
-        statement: &str,
+        query: &Query,
+        embedded: Option<&Embedded>,
     ) -> Result<Vec<Passage>> {
-        let query = Query::words(statement);
         if query.terms.is_empty() {
             return Ok(Vec::new());
         }
-        let (scorer, search) = (Scorer::new(snapshot, &query)?, Search::new("").passages(true));
-        let topics = &self.store.shared.topics;
-        let run = Run { view, snapshot, scorer: &scorer, search: &search, query: &query, topics, sound_only: true };
+        let (scorer, search) = (Scorer::new(snapshot, query)?, Search::new("").passages(true));
+        let run = Run { sound_only: true, ..self.run(view, snapshot, &scorer, &search, query) };
+        run.with_meaning(embedded, |run| run.passages())
+    }
+}
+
+impl Run<'_> {
+    fn passages(&self) -> Result<Vec<Passage>> {
+        let Self { view, snapshot, .. } = *self;
         let mut passages = Vec::new();
         for declared in [true, false].into_iter().filter(|declared| !declared || view.plan.frame.is_some()) {
-            for found in run.side(declared, PASSAGES_A_SIDE, Floor::default(), &mut Chains::new(view))? {
+            for found in self.side(declared, PASSAGES_A_SIDE, Floor::default(), &mut Chains::new(view))? {
                 let is_sound = |document: &Readable| view.rate(document, document.version.tier).trust.is_sound();
                 let Some(document) = view.servable(found.document)?.filter(is_sound) else { continue };
                 let chunk = match found.chunk.filter(|at| snapshot.version(*at) == document.version.number) {
                     Some(at) => snapshot.chunk(at)?,
-                    None => run.chunk_from_text(&document)?.0,
+                    None => self.chunk_from_text(&document)?.0,
                 };
                 passages.push(Passage { document, chunk, declared, score: found.score });
             }

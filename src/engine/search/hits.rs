@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::Run;
 use super::top::Candidate;
 use crate::engine::read::Labels;
+use crate::index::Scored;
 use crate::model::Result;
+use crate::model::record::DocKey;
 use crate::policy::access::Readable;
 use crate::policy::authority::{claimed, trust_weight};
 use crate::text::chunker::{Chunk, chunks};
@@ -46,7 +48,13 @@ pub struct Hit {
 pub struct Explanation {
     /// How well the text matches.
     pub relevance: f32,
-    /// Whether that relevance is taken over from a document that this one replaces.
+    /// In a hybrid search, the part of that which is for its words. `None` too if it is taken over.
+    pub words: Option<f32>,
+    /// In a hybrid search, the part which is for its meaning.
+    pub meaning: Option<f32>,
+    /// The cosine behind `meaning`. `None` if the passage has no vector yet.
+    pub similarity: Option<f32>,
+    /// Whether the relevance is taken over from a document that this one replaces.
     pub inherited: bool,
     /// What its trust state weighs.
     pub trust_weight: f32,
@@ -93,8 +101,13 @@ impl Run<'_> {
                 (Some(chunk).filter(|_| self.search.snippets), tier)
             }
         };
+        let parts = self.blend.filter(|_| self.search.explain).zip(candidate.chunk);
+        let parts = parts.map(|(blend, at)| blend.parts(at)).transpose()?.flatten();
         let explain = self.search.explain.then(|| Explanation {
             relevance: candidate.relevance,
+            words: parts.map(|parts| parts.words),
+            meaning: parts.map(|parts| parts.meaning),
+            similarity: parts.and_then(|parts| parts.cosine),
             inherited: candidate.chunk.is_none(),
             trust_weight: trust_weight(candidate.rating.trust),
             authority_weight: self.authority_weight(candidate.rating),
@@ -120,9 +133,13 @@ impl Run<'_> {
         Ok(Some(hit))
     }
 
+    fn best_chunk(&self, document: DocKey) -> Result<Option<Scored>> {
+        self.blend.map_or_else(|| self.scorer.best_chunk(document), |blend| blend.best_chunk(document))
+    }
+
     /// A successor shows its own best match, or else its opening. Among passages it stands as its opening.
     fn chunk_of_heir(&self, document: &Readable) -> Result<Chunk> {
-        let best = if self.search.passages { None } else { self.scorer.best_chunk(document.key)? };
+        let best = if self.search.passages { None } else { self.best_chunk(document.key)? };
         let at = match best {
             Some(best) => Some(best.at),
             None => self.snapshot.chunks_of(document.key)?.first().copied(),
@@ -147,7 +164,7 @@ impl Run<'_> {
         let mut ids = Vec::new();
         for key in self.view.predecessors(document.key)? {
             if let Some(old) = self.view.servable(key)?
-                && (old.head.id == self.search.text.trim() || self.scorer.best_chunk(key)?.is_some())
+                && (old.head.id == self.search.text.trim() || self.best_chunk(key)?.is_some())
             {
                 ids.push(old.head.id.clone());
             }

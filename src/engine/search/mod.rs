@@ -3,6 +3,7 @@
 mod chains;
 mod evidence;
 mod hits;
+mod hybrid;
 mod rank;
 mod top;
 mod topics;
@@ -14,13 +15,14 @@ use serde::Serialize;
 
 pub(super) use evidence::Passage;
 pub use hits::{Explanation, Hit};
+pub(super) use hybrid::Embedded;
 pub(super) use topics::Topics;
 
 use super::caller::Caller;
 use super::indexer::Fresh;
 use super::read::{Notice, RefutedEntry, View};
-use crate::index::Scorer;
-use crate::model::{NoticeCode, Result, limits};
+use crate::index::{Blend, Scorer, Snapshot};
+use crate::model::{Mode, NoticeCode, Result, limits};
 use crate::text::query::Query;
 
 /// A query and its options. Any text converts into one.
@@ -30,6 +32,7 @@ use crate::text::query::Query;
 #[must_use]
 pub struct Search {
     text: String,
+    mode: Option<Mode>,
     limit: usize,
     passages: bool,
     history: bool,
@@ -44,6 +47,7 @@ impl Search {
     pub fn new(query: impl Into<String>) -> Self {
         Self {
             text: query.into(),
+            mode: None,
             limit: 10,
             passages: false,
             history: false,
@@ -52,6 +56,12 @@ impl Search {
             snippets: true,
             record: false,
         }
+    }
+
+    /// Sets what to match by. The default is hybrid if the store [has an embedder](crate::Store::with_embedder), and
+    /// then falls back on words, with a notice, should the embedder fail. Asked for outright, that is an error.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode: Some(mode), ..self }
     }
 
     /// Sets how many hits to return at most.
@@ -106,6 +116,8 @@ pub struct SearchReply {
     pub refuted: Vec<RefutedEntry>,
     /// What to know about the reply as a whole.
     pub notices: Vec<Notice>,
+    /// What the hits were matched by.
+    pub mode: Mode,
     /// With [`Search::explain`], the terms that the query was read as.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terms: Option<Vec<String>>,
@@ -123,9 +135,14 @@ impl Caller {
         let _span = tracing::info_span!("search", limit = search.limit).entered();
         limits::check("the number of hits", search.limit, limits::HITS, "hits")?;
         let query = Query::parse(&search.text)?;
+        let (embedded, failure) = match self.embedded(&search, &query) {
+            Err(error) if search.mode.is_none() => (None, Some(error)),
+            embedded => (embedded?, None),
+        };
         // The snapshot first, so that the records are never older than the index.
-        let answer = |fresh: &Fresh| self.read(|view| self.answer(view, fresh, &search, &query));
+        let answer = |fresh: &Fresh| self.read(|view| self.answer(view, fresh, &search, &query, embedded.as_ref()));
         let mut reply = self.store.shared.indexer.read(&self.store.shared.env, answer)?;
+        reply.notices.extend(failure.as_ref().map(Notice::embedder_failed));
         if search.record {
             reply.receipt = Some(self.record(reply.hits.iter().map(|hit| &hit.labels))?);
         }
@@ -135,7 +152,11 @@ impl Caller {
 
     /// Runs many searches on all cores. The replies are in order.
     pub fn search_many(&self, searches: Vec<Search>) -> Vec<Result<SearchReply>> {
-        // Once, here: the pool's threads must not all wait on an indexing that needs the pool.
+        // Once, here: the pool's threads must not all wait on an indexing or a model that needs the pool.
+        if searches.iter().any(|search| self.is_hybrid(search)) {
+            // Each search reports a failure in its own way.
+            let _ = self.store.ready_model();
+        }
         match self.store.shared.indexer.fresh(&self.store.shared.env) {
             Ok(_) => searches.into_par_iter().map(|search| self.search(search)).collect(),
             Err(error) => searches.iter().map(|_| Err(error.clone())).collect(),
@@ -149,25 +170,45 @@ impl Caller {
         let snapshot = shared.indexer.fresh(&shared.env)?.snapshot;
         self.read(|view| {
             let scorer = Scorer::new(&snapshot, &query)?;
-            let run = Run {
-                view,
-                snapshot: &snapshot,
-                scorer: &scorer,
-                search,
-                query: &query,
-                topics: &shared.topics,
-                sound_only: false,
-            };
+            let run = self.run(view, &snapshot, &scorer, search, &query);
             Ok(run.rank()?.iter().take(search.limit).map(|found| found.score).collect())
         })
     }
 
-    fn answer(&self, view: &View<'_>, fresh: &Fresh, search: &Search, query: &Query) -> Result<SearchReply> {
+    fn is_hybrid(&self, search: &Search) -> bool {
+        search.mode.map_or(self.store.embedder.is_some(), |mode| mode == Mode::Hybrid)
+    }
+
+    fn embedded(&self, search: &Search, query: &Query) -> Result<Option<Embedded>> {
+        let is_needed = self.is_hybrid(search) && !query.terms.is_empty();
+        is_needed.then(|| Embedded::new(&self.store.ready_model()?, &search.text)).transpose()
+    }
+
+    fn run<'a>(
+        &'a self,
+        view: &'a View<'a>,
+        snapshot: &'a Snapshot,
+        scorer: &'a Scorer<'a>,
+        search: &'a Search,
+        query: &'a Query,
+    ) -> Run<'a> {
+        Run { view, snapshot, scorer, blend: None, search, query, topics: &self.store.shared.topics, sound_only: false }
+    }
+
+    fn answer(
+        &self,
+        view: &View<'_>,
+        fresh: &Fresh,
+        search: &Search,
+        query: &Query,
+        embedded: Option<&Embedded>,
+    ) -> Result<SearchReply> {
         let terms = search.explain.then(|| query.terms.iter().map(|(term, _)| term.clone()).collect());
         let mut reply = SearchReply {
             hits: Vec::new(),
             refuted: Vec::new(),
             notices: view.plan.notices.clone(),
+            mode: if embedded.is_some() { Mode::Hybrid } else { Mode::Lexical },
             terms,
             receipt: None,
             took_us: 0,
@@ -182,16 +223,13 @@ impl Caller {
             return Ok(reply);
         }
         let scorer = Scorer::new(&fresh.snapshot, query)?;
-        let run = Run {
-            view,
-            snapshot: &fresh.snapshot,
-            scorer: &scorer,
-            search,
-            query,
-            topics: &self.store.shared.topics,
-            sound_only: false,
-        };
-        reply.hits = run.hits(run.rank()?)?;
+        let run = self.run(view, &fresh.snapshot, &scorer, search, query);
+        reply.hits = run.with_meaning(embedded, |run| run.hits(run.rank()?))?;
+        if embedded.map_or(Ok(false), |embedded| run.lacks_vectors(embedded))? {
+            let message =
+                "Some passages are not embedded yet, so only their words find them. `truenorth embed` does that.";
+            reply.notices.push(Notice::new(NoticeCode::VectorsPending, message));
+        }
         reply.refuted = view.falsehoods_matching(query)?;
         if reply.hits.is_empty() && search.limit > 0 && view.plan.is_restricted() {
             let message = "Nothing in the project's brief matches, and its policy is to answer from the brief alone.";
@@ -204,8 +242,10 @@ impl Caller {
 /// One search, bound to a view of the records and a snapshot of the index.
 struct Run<'a> {
     view: &'a View<'a>,
-    snapshot: &'a crate::index::Snapshot,
+    snapshot: &'a Snapshot,
     scorer: &'a Scorer<'a>,
+    /// If set, it scores in place of `scorer`.
+    blend: Option<&'a Blend<'a>>,
     search: &'a Search,
     query: &'a Query,
     topics: &'a Topics,

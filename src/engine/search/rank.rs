@@ -45,6 +45,31 @@ impl Run<'_> {
         trust_weight(rating.trust) * self.authority_weight(rating)
     }
 
+    fn classify(&self, facts: &ChunkFacts) -> Result<Class> {
+        let (view, key) = (self.view, facts.document);
+        let rating = if facts.contingent {
+            let Some(document) = view.servable(key)? else { return Ok(DENIED) };
+            if trust::is_superseded(&document.head.standing, view.at) && !document.version.superseded_by.is_empty() {
+                return Ok(REDIRECTED);
+            }
+            view.rate(&document, facts.authority)
+        } else {
+            let ChunkFacts { owner, visibility, scope, .. } = *facts;
+            let audience = Audience { key, owner, visibility, scope, withheld: false, review: None };
+            match access(&view.plan.viewer, &audience, Reach::Browsing) {
+                Some(basis) if !view.plan.excluded.contains(key) => {
+                    view.rate_facts(key, owner, None, basis, facts.trust, facts.authority)
+                }
+                _ => return Ok(DENIED),
+            }
+        };
+        Ok(class_of(rating))
+    }
+
+    pub(super) fn is_denied(&self, facts: &ChunkFacts) -> Result<bool> {
+        Ok(self.classify(facts)? == DENIED)
+    }
+
     /// The best hits in order: at least as many as were asked for, if there are that many.
     pub(super) fn rank(&self) -> Result<Vec<Candidate>> {
         let plan = &self.view.plan;
@@ -95,10 +120,10 @@ impl Run<'_> {
         let within = plan.frame.as_ref().filter(|_| declared).map(|frame| &frame.toward_brief);
         let pass = Pass { weights: &weights, within, masks: &plan.masks };
         let mut judge = Rules { run: self, declared, weights: &weights, top: Top::new(wanted, floor), chains };
-        if self.search.exhaustive {
-            self.scorer.run_exhaustively(&pass, &mut judge)
-        } else {
-            self.scorer.run(&pass, &mut judge)
+        match (self.blend, self.search.exhaustive) {
+            (Some(blend), exhaustive) => blend.run(&pass, &mut judge, exhaustive),
+            (None, true) => self.scorer.run_exhaustively(&pass, &mut judge),
+            (None, false) => self.scorer.run(&pass, &mut judge),
         }?;
         let mut best = judge.top.finish();
         self.sort(&mut best)?;
@@ -168,24 +193,7 @@ struct Rules<'a, 'v> {
 
 impl Judge for Rules<'_, '_> {
     fn classify(&mut self, facts: &ChunkFacts) -> Result<Class> {
-        let (view, key) = (self.run.view, facts.document);
-        let rating = if facts.contingent {
-            let Some(document) = view.servable(key)? else { return Ok(DENIED) };
-            if trust::is_superseded(&document.head.standing, view.at) && !document.version.superseded_by.is_empty() {
-                return Ok(REDIRECTED);
-            }
-            view.rate(&document, facts.authority)
-        } else {
-            let ChunkFacts { owner, visibility, scope, .. } = *facts;
-            let audience = Audience { key, owner, visibility, scope, withheld: false, review: None };
-            match access(&view.plan.viewer, &audience, Reach::Browsing) {
-                Some(basis) if !view.plan.excluded.contains(key) => {
-                    view.rate_facts(key, owner, None, basis, facts.trust, facts.authority)
-                }
-                _ => return Ok(DENIED),
-            }
-        };
-        Ok(class_of(rating))
+        self.run.classify(facts)
     }
 
     fn threshold(&mut self) -> f32 {

@@ -5,11 +5,13 @@ use roaring::RoaringBitmap;
 use super::batch::Batch;
 use crate::engine::Caller;
 use crate::model::record::{Digest, DocKey, Head};
+use crate::model::vector::content_key;
 use crate::model::{Result, names};
 use crate::store::KeySet;
+use crate::text::chunker::chunks;
 
 impl Caller {
-    /// Erases one of the caller's documents, deleted or not: its versions, reviews and declarations, and its words in
+    /// Erases one of the caller's documents, deleted or not: its versions, reviews, declarations and vectors, and its words in
     /// the index's files. The id is free again, and whatever cites it goes stale.
     ///
     /// Its bytes stay in free pages of the store's file until those are reused. A [`backup`](Self::backup) has none.
@@ -62,14 +64,22 @@ impl Batch<'_> {
 
     fn erase(&mut self, key: DocKey, head: &Head) -> Result<()> {
         let (tables, txn) = (self.tables, &mut self.txn);
-        for (number, version) in tables.versions.under(txn, &key)? {
+        let versions = tables.versions.under(txn, &key)?;
+        for (_, version) in &versions {
+            let (title, text) = (&version.title, tables.texts.get(txn, key, version.text.version)?.to_owned());
+            for chunk in chunks(&head.id, title, &text) {
+                let content = content_key(&chunk.in_context(title, &text[chunk.span.clone()]));
+                tables.vectors.delete_range(txn, (content, 0)..(content, u64::MAX))?;
+            }
+        }
+        for (number, version) in versions {
+            tables.texts.delete(txn, key, number)?;
             for link in &version.superseded_by {
                 tables.predecessors.delete(txn, &(Digest::of(&link.id), key))?;
             }
             for pin in &version.cites {
                 tables.citers.delete(txn, &(Digest::of(&pin.link.id), key))?;
             }
-            tables.texts.delete(txn, key, number)?;
             tables.findings.delete(txn, &(key, number))?;
             tables.versions.delete(txn, &(key, number))?;
         }

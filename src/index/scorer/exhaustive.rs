@@ -11,7 +11,7 @@ use crate::model::Result;
 
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     for query in &scorer.segments {
-        let mut sums = vec![0_u32; query.reader().max_doc() as usize];
+        let mut sums = vec![0_u32; query.segment.len() as usize];
         for term in &query.terms {
             let text = &query.segment.text[term.field];
             let mut postings =
@@ -28,7 +28,7 @@ pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Resu
             if sum > 0 && query.segment.is_alive(chunk) && phrases.as_mut().is_none_or(|phrases| phrases.holds(chunk)) {
                 let class = judge.classify(&query.segment.facts(chunk))?;
                 if pass.weights[usize::from(class)] > 0.0 {
-                    judge.offer(scorer.scored(query, chunk, sum), class)?;
+                    judge.offer(query.scored(chunk, scorer.relevance(sum)), class)?;
                 }
             }
         }

@@ -3,6 +3,7 @@
 //! Relevance is summed in fixed point. Integer sums do not depend on their order, so the pruned path and the
 //! exhaustive one agree to the last bit, and so do ties.
 
+mod blend;
 mod ceilings;
 mod cursor;
 mod exhaustive;
@@ -14,6 +15,7 @@ mod window;
 
 use roaring::RoaringBitmap;
 
+pub use blend::{Blend, Meaning};
 pub use impacts::ImpactCache;
 pub use masks::Masks;
 pub use terms::Scorer;
@@ -40,6 +42,11 @@ pub struct Scored {
     pub at: ChunkAt,
     pub document: DocKey,
     pub relevance: f32,
+}
+
+/// The most relevant, and of equals the first.
+fn best(chunks: Vec<Scored>) -> Option<Scored> {
+    chunks.into_iter().reduce(|best, next| if next.relevance > best.relevance { next } else { best })
 }
 
 /// The rules, and the keeper of the best chunks so far.

@@ -1,8 +1,10 @@
 //! A query bound to a snapshot: its terms' weights and postings.
 
+use std::ops::Range;
+
+use tantivy::DocId;
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::TermInfo;
-use tantivy::{DocId, SegmentReader};
 
 use super::cursor::Cursor;
 use super::phrase::Phrases;
@@ -72,8 +74,20 @@ pub struct SegmentQuery<'a> {
 }
 
 impl SegmentQuery<'_> {
-    pub fn reader(&self) -> &SegmentReader {
-        &self.segment.reader
+    pub fn scored(&self, chunk: DocId, relevance: f32) -> Scored {
+        Scored { at: ChunkAt { segment: self.ordinal, chunk }, document: self.segment.document(chunk), relevance }
+    }
+
+    /// False if `chunk` lacks a word of the phrases. True does not mean that it holds them.
+    pub fn may_hold(&self, chunk: DocId) -> bool {
+        self.phrases.as_ref().is_none_or(|phrases| phrases.candidates.binary_search(&chunk).is_ok())
+    }
+
+    /// Those of `chunks` that hold every phrase.
+    pub fn holding_phrases(&self, chunks: Range<DocId>) -> Result<Vec<DocId>> {
+        let phrases = self.phrases.as_ref().filter(|_| !chunks.is_empty());
+        let mut checker = phrases.map(|phrases| phrases.checker(self.segment)).transpose()?;
+        Ok(chunks.filter(|chunk| checker.as_mut().is_none_or(|checker| checker.holds(*chunk))).collect())
     }
 }
 
@@ -118,7 +132,7 @@ impl<'a> Scorer<'a> {
             };
             let terms: Vec<_> = terms.into_iter().map(weighed).collect();
             let phrases = Phrases::new(segment, &query.phrases)?;
-            if !terms.is_empty() && phrases.as_ref().is_none_or(|phrases| !phrases.candidates.is_empty()) {
+            if phrases.as_ref().is_none_or(|phrases| !phrases.candidates.is_empty()) {
                 segments.push(SegmentQuery { ordinal, segment, terms, phrases, prepared: Default::default() });
             }
         }
@@ -148,37 +162,35 @@ impl<'a> Scorer<'a> {
         exhaustive::run(self, pass, judge)
     }
 
-    pub(super) fn scored(&self, query: &SegmentQuery<'_>, chunk: DocId, sum: u32) -> Scored {
-        let at = ChunkAt { segment: query.ordinal, chunk };
-        Scored { at, document: query.segment.document(chunk), relevance: sum as f32 * self.unit }
+    #[inline]
+    pub(super) fn relevance(&self, sum: u32) -> f32 {
+        sum.cast_signed() as f32 * self.unit
+    }
+
+    /// What each of `chunks` scores, in fixed point, whatever the phrases.
+    pub(super) fn sums(&self, query: &SegmentQuery<'_>, chunks: Range<DocId>) -> Result<Vec<u32>> {
+        let mut sums = vec![0; chunks.len()];
+        for term in query.terms.iter().filter(|_| !chunks.is_empty()) {
+            let (saturation, norms) = (&self.saturation[term.field], &*query.segment.text[term.field].norms);
+            Cursor::open(query.segment, term.field, &term.info)?.drain(chunks.clone(), |chunk, frequency| {
+                let share = saturation.of(frequency, norms[chunk as usize]);
+                sums[(chunk - chunks.start) as usize] += contribution(term.weight, share);
+            });
+        }
+        Ok(sums)
     }
 
     /// The best chunk of one document, whatever the rules say of it.
     pub fn best_chunk(&self, document: DocKey) -> Result<Option<Scored>> {
-        let mut best = None::<Scored>;
+        let mut all = Vec::new();
         for query in &self.segments {
             let chunks = query.segment.chunks_of(document)?;
-            if chunks.is_empty() {
-                continue;
-            }
-            let mut sums = vec![0; chunks.len()];
-            for term in &query.terms {
-                let (saturation, norms) = (&self.saturation[term.field], &query.segment.text[term.field].norms);
-                Cursor::open(query.segment, term.field, &term.info)?.drain(chunks.clone(), |chunk, frequency| {
-                    let share = saturation.of(frequency, norms[chunk as usize]);
-                    sums[(chunk - chunks.start) as usize] += contribution(term.weight, share);
-                });
-            }
-            let mut phrases = query.phrases.as_ref().map(|phrases| phrases.checker(query.segment)).transpose()?;
-            for (chunk, sum) in chunks.zip(sums).filter(|(_, sum)| *sum > 0) {
-                let scored = self.scored(query, chunk, sum);
-                if best.is_none_or(|best| scored.relevance > best.relevance)
-                    && phrases.as_mut().is_none_or(|phrases| phrases.holds(chunk))
-                {
-                    best = Some(scored);
-                }
+            let sums = self.sums(query, chunks.clone())?;
+            for chunk in query.holding_phrases(chunks.clone())? {
+                let sum = sums[(chunk - chunks.start) as usize];
+                all.extend((sum > 0).then(|| query.scored(chunk, self.relevance(sum))));
             }
         }
-        Ok(best)
+        Ok(super::best(all))
     }
 }

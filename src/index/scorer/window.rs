@@ -27,7 +27,7 @@ const GROUP: usize = 32;
 
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     let mut needs = Needs::new(pass.weights, scorer.unit);
-    for query in &scorer.segments {
+    for query in scorer.segments.iter().filter(|query| !query.terms.is_empty()) {
         let mask = pass.masks.of(scorer.snapshot, query.segment);
         let within = pass.within.map(|documents| mask.windows_within(query.segment, documents)).transpose()?;
         if within.is_some_and(<[u32]>::is_empty) {
@@ -181,8 +181,7 @@ impl Walk<'_> {
     /// Access, restriction, exclusion and weight are one look-up: the chunk's class.
     fn offer(&mut self, chunk: DocId, sum: u32, judge: &mut impl Judge) -> Result<()> {
         let (segment, phrases) = (self.query.segment, self.query.phrases.as_ref());
-        let may_hold_phrases = || phrases.is_none_or(|phrases| phrases.candidates.binary_search(&chunk).is_ok());
-        if sum < self.least.0 || !segment.is_alive(chunk) || !may_hold_phrases() {
+        if sum < self.least.0 || !segment.is_alive(chunk) || !self.query.may_hold(chunk) {
             return Ok(());
         }
         let class = self.mask.class(segment, chunk, judge)?;
@@ -198,7 +197,7 @@ impl Walk<'_> {
                 return Ok(());
             }
         }
-        judge.offer(self.scorer.scored(self.query, chunk, sum), class)?;
+        judge.offer(self.query.scored(chunk, self.scorer.relevance(sum)), class)?;
         self.follow(judge);
         Ok(())
     }

@@ -1,0 +1,72 @@
+//! What makes a run hybrid: the query's vector, and how much meaning counts beside these words.
+
+use super::Run;
+use super::chains::Chains;
+use super::top::Floor;
+use crate::engine::embedding::{Embedding, Model};
+use crate::engine::handle::Store;
+use crate::index::{Blend, Meaning};
+use crate::model::Result;
+use crate::model::vector::Vector;
+use crate::policy::fusion;
+
+/// A query, as a model has read it.
+pub struct Embedded {
+    model: u64,
+    baseline: f32,
+    vector: Vector,
+}
+
+impl Store {
+    /// The embedder's model, once the last few writes have their vectors.
+    pub(in crate::engine) fn ready_model(&self) -> Result<Model<'_>> {
+        let (model, env) = (self.model()?, &self.shared.env);
+        self.shared.indexer.read(env, |fresh| Embedding { env, snapshot: &fresh.snapshot, model: &model }.few())?;
+        Ok(model)
+    }
+}
+
+impl Embedded {
+    pub fn new(model: &Model<'_>, query: &str) -> Result<Self> {
+        Ok(Self { model: model.key, baseline: model.baseline(), vector: model.query(query)? })
+    }
+}
+
+impl Run<'_> {
+    /// Calls `work` with this run, made hybrid if there is an `embedded` query.
+    pub(super) fn with_meaning<T>(
+        &self,
+        embedded: Option<&Embedded>,
+        work: impl FnOnce(&Run<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(Embedded { model, baseline, vector }) = embedded else { return work(self) };
+        let weight = fusion::weight(*baseline, self.best_by_words()?, self.scorer.rarities().iter().sum());
+        let vectors = self.view.vectors(*model)?;
+        let blend = Blend::new(self.scorer, &vectors, vector, Meaning { floor: fusion::floor(*baseline), weight })?;
+        work(&Run { blend: Some(&blend), ..*self })
+    }
+
+    /// Of what the caller would be given, so that a score tells nothing of the rest.
+    fn best_by_words(&self) -> Result<f32> {
+        let (plan, mut best) = (&self.view.plan, 0.0_f32);
+        for (declared, counts) in [(true, plan.frame.is_some()), (false, self.sound_only || !plan.is_restricted())] {
+            if counts {
+                let side = self.side(declared, 1, Floor::default(), &mut Chains::new(self.view))?;
+                best = side.iter().map(|found| found.relevance).fold(best, f32::max);
+            }
+        }
+        Ok(best)
+    }
+
+    /// Whether a chunk that the caller may read has no vector yet.
+    pub(super) fn lacks_vectors(&self, embedded: &Embedded) -> Result<bool> {
+        let mut last = None;
+        for at in self.snapshot.unembedded(&self.view.vectors(embedded.model)?, usize::MAX)? {
+            let facts = self.snapshot.facts(at);
+            if last.replace(facts.document) != Some(facts.document) && !self.is_denied(&facts)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,181 @@
+//! Each segment's vectors in memory, a byte to a number, and the scan over them.
+
+use std::sync::Arc;
+
+use parking_lot::{Mutex, RwLock};
+use roaring::RoaringBitmap;
+use rustc_hash::FxHashMap;
+use tantivy::index::SegmentId;
+use wide::{i8x16, i16x16, i32x8};
+
+use super::segment::Segment;
+use super::snapshot::{ChunkAt, Snapshot};
+use crate::model::vector::Vector;
+use crate::model::{Error, Result};
+
+const LANES: usize = 16;
+/// Covers rounding in the bounds themselves.
+const SLACK: f32 = 1e-4;
+
+/// One model's vectors, as of one moment.
+pub trait Vectors {
+    fn model(&self) -> u64;
+
+    /// Moves whenever a vector is added.
+    fn revision(&self) -> u64;
+
+    fn get(&self, content: u64) -> Result<Option<Vector>>;
+}
+
+/// By model and segment.
+#[derive(Default)]
+pub struct MatrixCache(Mutex<FxHashMap<(u64, SegmentId), Arc<RwLock<Matrix>>>>);
+
+impl MatrixCache {
+    /// Lets go of what was kept for segments that have been merged away.
+    pub fn forget(&self, gone: &[SegmentId]) {
+        self.0.lock().retain(|(_, segment), _| !gone.contains(segment));
+    }
+}
+
+#[derive(Default)]
+struct Matrix {
+    /// Zero until it holds a vector.
+    dimensions: usize,
+    codes: Vec<[i8; LANES]>,
+    rows: Vec<Row>,
+    missing: RoaringBitmap,
+    revision: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    /// What turns a sum of products with the codes into a cosine.
+    scale: f32,
+    /// The most by which that can fall short: the length of what rounding to bytes left out.
+    error: f32,
+}
+
+impl Matrix {
+    fn new(chunks: u32) -> Self {
+        let rows = vec![Row { scale: 0.0, error: f32::NEG_INFINITY }; chunks as usize];
+        Self { rows, missing: (0..chunks).collect(), ..Self::default() }
+    }
+
+    fn is_behind(&self, vectors: &dyn Vectors) -> bool {
+        !self.missing.is_empty() && self.revision < Some(vectors.revision())
+    }
+
+    fn fill(&mut self, segment: &Segment, vectors: &dyn Vectors) -> Result<()> {
+        for chunk in self.missing.clone() {
+            if !segment.is_alive(chunk) {
+                continue;
+            }
+            if let Some(vector) = vectors.get(segment.content(chunk))? {
+                self.set(chunk, vector.values())?;
+            }
+        }
+        self.revision = Some(vectors.revision());
+        Ok(())
+    }
+
+    fn set(&mut self, chunk: u32, values: &[i16]) -> Result<()> {
+        let width = values.len().div_ceil(LANES);
+        if self.dimensions == 0 {
+            (self.dimensions, self.codes) = (values.len(), vec![[0; LANES]; width * self.rows.len()]);
+        }
+        self.require_dimensions(values.len())?;
+        let step = f32::from(values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0).max(1)) / 127.0;
+        let mut lost = 0.0;
+        for (code, &value) in self.codes[width * chunk as usize..][..width].as_flattened_mut().iter_mut().zip(values) {
+            let value = f32::from(value);
+            *code = (value / step + 0.5_f32.copysign(value)) as i8;
+            lost += (value - step * f32::from(*code)).powi(2);
+        }
+        let error = lost.sqrt() / Vector::ONE * 1.01 + SLACK;
+        self.rows[chunk as usize] = Row { scale: step / (Vector::ONE * Vector::ONE), error };
+        self.missing.remove(chunk);
+        Ok(())
+    }
+
+    fn require_dimensions(&self, dimensions: usize) -> Result<()> {
+        if self.dimensions == dimensions {
+            return Ok(());
+        }
+        Err(Error::conflict(format!(
+            "one embedder has given vectors of {} and of {dimensions} numbers; give a changed model a new name",
+            self.dimensions
+        )))
+    }
+
+    /// For each chunk, at least its cosine with `query`. Minus infinity for one with no vector.
+    fn scan(&self, query: &Vector) -> Result<Vec<f32>> {
+        if self.dimensions == 0 {
+            return Ok(vec![f32::NEG_INFINITY; self.rows.len()]);
+        }
+        self.require_dimensions(query.values().len())?;
+        let mut padded = vec![[0; LANES]; self.dimensions.div_ceil(LANES)];
+        padded.as_flattened_mut()[..self.dimensions].copy_from_slice(query.values());
+        let query: Vec<_> = padded.into_iter().map(i16x16::from_array).collect();
+        let bound = |(codes, row): (&[[i8; LANES]], &Row)| {
+            let products = codes
+                .iter()
+                .zip(&query)
+                .map(|(codes, query)| i16x16::from_i8x16(i8x16::from_array(*codes)).dot(*query));
+            products.fold(i32x8::splat(0), |sum, more| sum + more).reduce_add() as f32 * row.scale + row.error
+        };
+        Ok(self.codes.chunks_exact(query.len()).zip(&self.rows).map(bound).collect())
+    }
+}
+
+impl Snapshot {
+    fn with_matrix<T>(&self, segment: &Segment, vectors: &dyn Vectors, read: impl FnOnce(&Matrix) -> T) -> Result<T> {
+        let (key, new) = ((vectors.model(), segment.reader.segment_id()), || Matrix::new(segment.len()));
+        let matrix = self.matrices.0.lock().entry(key).or_insert_with(|| Arc::new(RwLock::new(new()))).clone();
+        if matrix.read().is_behind(vectors) {
+            matrix.write().fill(segment, vectors)?;
+        }
+        Ok(read(&matrix.read()))
+    }
+
+    /// The live chunks that have no vector, or the first `most` of them.
+    pub fn unembedded(&self, vectors: &dyn Vectors, most: usize) -> Result<Vec<ChunkAt>> {
+        let mut found = Vec::new();
+        for (ordinal, segment) in (0..).zip(&self.segments) {
+            self.with_matrix(segment, vectors, |matrix| {
+                let live = matrix.missing.iter().filter(|chunk| segment.is_alive(*chunk));
+                found.extend(live.take(most - found.len()).map(|chunk| ChunkAt { segment: ordinal, chunk }));
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// For each chunk of `segment`, at least its cosine with `query`. Minus infinity for one with no vector.
+    pub(super) fn scan(&self, segment: &Segment, vectors: &dyn Vectors, query: &Vector) -> Result<Vec<f32>> {
+        self.with_matrix(segment, vectors, |matrix| matrix.scan(query))?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_scan_is_never_below_the_cosine_and_never_far_above() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for dimensions in [1, 15, 384, 1000] {
+            let mut draw = |_| {
+                let peak = rng.i32(1..6) * 2 - 1;
+                Vector::new(&(0..dimensions).map(|_| (rng.f32() - 0.5).powi(peak)).collect::<Vec<_>>()).unwrap()
+            };
+            let (vectors, mut matrix): (Vec<_>, _) = ((0..50).map(&mut draw).collect(), Matrix::new(51));
+            (0..).zip(&vectors).for_each(|(chunk, vector)| matrix.set(chunk, vector.values()).unwrap());
+            for query in &vectors {
+                let bounds = matrix.scan(query).unwrap();
+                let mut excess = vectors.iter().zip(&bounds).map(|(vector, bound)| bound - vector.cosine(query));
+                assert!(excess.all(|excess| (0.0..0.06).contains(&excess)), "{dimensions}");
+                assert_eq!(bounds[50], f32::NEG_INFINITY);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A model's files, in memory.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use tokenizers::{Tokenizer, TruncationParams};
+
+use crate::{Error, ErrorKind, Result, decode_text};
+
+pub const CONFIG: &str = "config.json";
+pub const TOKENIZER: &str = "tokenizer.json";
+pub const WEIGHTS: &str = "model.safetensors";
+pub const LIMITS: &str = "sentence_bert_config.json";
+pub const POOLING: &str = "1_Pooling/config.json";
+/// Each with whether a model must have it.
+pub const ALL: [(&str, bool); 5] =
+    [(CONFIG, true), (LIMITS, false), (POOLING, false), (TOKENIZER, true), (WEIGHTS, true)];
+
+pub struct Files {
+    held: BTreeMap<&'static str, Vec<u8>>,
+    /// Of all of them. The same model has the same one wherever it came from.
+    pub fingerprint: String,
+}
+
+pub fn unusable(why: impl Display) -> Error {
+    Error::new(ErrorKind::InvalidInput, format!("it cannot be used ({why}); fetch it again, or choose another"))
+}
+
+impl Files {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let (mut held, mut hasher) = (BTreeMap::new(), blake3::Hasher::new());
+        for (name, is_required) in ALL {
+            match std::fs::read(folder.join(name)) {
+                Ok(bytes) => {
+                    hasher.update(name.as_bytes()).update(&bytes);
+                    held.insert(name, bytes);
+                }
+                Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(Error::from(error).at(name)),
+                Err(_) if is_required => {
+                    let message =
+                        format!("it lacks {name}; a model's folder holds {CONFIG}, {TOKENIZER} and {WEIGHTS}");
+                    return Err(Error::new(ErrorKind::NotFound, message));
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(Self { held, fingerprint: hasher.finalize().to_hex()[..32].to_owned() })
+    }
+
+    pub fn bytes(&self, name: &str) -> &[u8] {
+        self.held.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn text(&self, name: &str) -> String {
+        decode_text(self.bytes(name)).unwrap_or_default()
+    }
+
+    /// A file that is absent reads as an empty object.
+    pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let text = if self.held.contains_key(name) { self.text(name) } else { "{}".to_owned() };
+        serde_json::from_str(&text).map_err(|error| unusable(format_args!("{name}: {error}")))
+    }
+
+    /// Cuts at `most_tokens`, and never pads.
+    pub fn tokenizer(&self, most_tokens: usize) -> Result<Tokenizer> {
+        let failed = |error| unusable(format_args!("{TOKENIZER}: {error}"));
+        let mut tokenizer = Tokenizer::from_bytes(self.text(TOKENIZER)).map_err(failed)?;
+        let truncation = TruncationParams { max_length: most_tokens.max(8), ..TruncationParams::default() };
+        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(failed)?;
+        Ok(tokenizer)
+    }
+}
