@@ -9,6 +9,7 @@ use crate::model::{Error, ErrorKind, Result, Timestamp, Trust};
 
 /// A receipt, read back.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Audit {
     /// When it was recorded.
@@ -19,6 +20,7 @@ pub struct Audit {
 
 /// One document that was served. If the caller can no longer read it, this is a stub: no id, and `policy_limited`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AuditItem {
     /// Its id.
@@ -31,6 +33,7 @@ pub struct AuditItem {
 
 /// A document's version and trust at one time.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AuditState {
     /// `None` in a stub.

@@ -13,6 +13,7 @@ const PROBLEMS_LISTED: usize = 100;
 
 /// Counts over everything that the caller can read.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Health {
     /// How many documents.
@@ -33,6 +34,7 @@ pub struct Health {
 
 /// One document that needs attention.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Problem {
     /// Its worst warning.

@@ -12,9 +12,12 @@ mod maintenance;
 mod project;
 mod read;
 mod reflection;
+#[cfg(feature = "schema")]
+mod schemas;
 mod search;
 mod settings;
 mod standing;
+mod tokens;
 mod wakeup;
 mod write;
 
@@ -33,6 +36,7 @@ pub use read::{
 };
 pub use reflection::{Candidate, Proposal, Proposer, Recollection, Reflection};
 pub use search::{Explanation, Hit, Search, SearchReply};
+pub use tokens::{NewToken, TokenInfo};
 pub use wakeup::{Probe, Wakeup, WakeupItem, WakeupReply, WakeupStatus};
 
 pub use write::{Batch, Connector, Decision, Grant, Memory, Outcome, ProjectSettings};

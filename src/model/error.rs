@@ -5,8 +5,9 @@ use serde::Serialize;
 /// The result of any operation in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong: a stable [`kind`](Error::kind) for programs, and a message for people.
+/// What went wrong: a stable kind for programs, and a message for people.
 #[derive(Debug, Clone, thiserror::Error, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{message}")]
 pub struct Error {
     #[serde(rename = "code")]
@@ -16,11 +17,14 @@ pub struct Error {
 
 /// The class of an [`Error`]. In JSON it is the `code`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// It does not exist, or the caller may not know that it does.
     NotFound,
+    /// The token is missing, unknown, revoked or expired.
+    Unauthenticated,
     /// The caller lacks the role that the action needs.
     Forbidden,
     /// A project's members could not read a document that it was asked to declare.
@@ -33,7 +37,7 @@ pub enum ErrorKind {
     InvalidInput,
     /// The input is past one of the [`limits`](crate::limits).
     LimitExceeded,
-    /// Another writer held the store for too long. Try again.
+    /// Another writer held the store for too long, or a server has too much to do. Try again.
     Busy,
     /// The store is damaged, or was written by a newer release.
     Corrupt,

@@ -40,6 +40,14 @@ pub struct Actor {
     pub kind: Option<CallerKind>,
 }
 
+/// A token, filed under its digest. The token itself is kept nowhere.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Token {
+    pub holder: ActorKey,
+    pub created: Timestamp,
+    pub expires: Option<Timestamp>,
+}
+
 /// What is true of a document across its versions.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Head {

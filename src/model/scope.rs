@@ -8,6 +8,7 @@ use super::{Error, Result, names};
 
 /// Where a memory is seen. It parses from `agent`, `shared`, `workspace:KEY` and `session:KEY`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(into = "String", try_from = "String")]
 #[non_exhaustive]
 pub enum Scope {

@@ -7,7 +7,7 @@ use super::rows::Rows;
 use super::table::{RawTable, Table, Texts};
 use crate::model::record::{
     Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Findings, Grant, Head, Link, LogEntry, Pin, Project,
-    ProjectKey, Receipt, Refuted, ReviewEvent, Version, Visit,
+    ProjectKey, Receipt, Refuted, ReviewEvent, Token, Version, Visit,
 };
 use crate::model::vector::Vector;
 use crate::model::{Error, Result, Timestamp};
@@ -62,6 +62,7 @@ tables! {
     findings: Table<(DocKey, u32), Findings>,
     reflecting: Table<ActorKey, ()>,
     receipts: Table<(ActorKey, u64), Receipt>,
+    tokens: Table<Digest, Token>,
     checkpoints: Table<String, Vec<u8>>,
     settings: Table<String, String>,
     vectors: Table<(u64, u64), Vector>,

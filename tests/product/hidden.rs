@@ -2,6 +2,8 @@
 //!
 //! A new read operation joins [`READS`]; a new way to hide something joins [`plant`].
 
+mod server;
+
 use std::fmt::Debug;
 use std::io::{Read as _, Seek};
 use std::sync::Arc;

@@ -8,6 +8,7 @@ mod cli;
 mod drafts;
 mod durability;
 mod hidden;
+mod http;
 mod mcp;
 mod model;
 mod oracle;

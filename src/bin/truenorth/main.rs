@@ -1,10 +1,13 @@
 //! The `truenorth` command. It uses only the library's public API.
 
 mod commands;
+mod http;
 mod input;
 mod mcp;
+mod operations;
 mod output;
 mod render;
+mod requests;
 mod session;
 
 use std::process::ExitCode;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use truenorth::folder::Folder;
@@ -88,6 +89,8 @@ pub struct Session {
     /// Found once, when there is one to find.
     folder: OnceLock<Folder>,
     syncs: bool,
+    /// Set once a watcher has taken the syncing over.
+    is_watched: AtomicBool,
     caller: Option<(String, CallerKind)>,
     project: Option<String>,
     pub output: Output,
@@ -129,6 +132,7 @@ impl Session {
             opened: OnceLock::new(),
             folder: OnceLock::new(),
             syncs: !globals.no_sync,
+            is_watched: AtomicBool::new(false),
             caller,
             project: globals.project.or_else(|| variable("TRUENORTH_PROJECT")),
             output,
@@ -156,6 +160,12 @@ impl Session {
         })
     }
 
+    /// Leaves the syncing to whoever calls this, and says whether there is any to do.
+    pub fn hand_over_syncing(&self) -> bool {
+        self.is_watched.store(true, Ordering::Relaxed);
+        self.syncs && self.store.is_none()
+    }
+
     pub fn named_store(&self) -> Option<&PathBuf> {
         self.store.as_ref()
     }
@@ -177,7 +187,7 @@ impl Session {
     pub fn store(&self, need: Need) -> Result<Store> {
         let Some(path) = &self.store else {
             let folder = self.folder()?;
-            if self.syncs {
+            if self.syncs && !self.is_watched.load(Ordering::Relaxed) {
                 folder.sync()?;
             }
             return folder.store();

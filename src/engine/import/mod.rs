@@ -68,6 +68,7 @@ impl fmt::Debug for Import<'_> {
 
 /// What an import did.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ImportReport {
     /// New documents.

@@ -66,6 +66,13 @@ impl Checker<'_> {
             let holds = tables.actor_names.get(txn, &actor.key)? == Some(name);
             self.expect(holds && self.is_issued(Counter::Actors, actor.key)?, format_args!("a caller's key is wrong"));
         }
+        for row in tables.tokens.iter(txn)? {
+            let name = tables.actor_names.require(txn, &row?.1.holder)?;
+            self.expect(
+                tables.actors.require(txn, &name)?.kind.is_some(),
+                format_args!("a token's holder has no kind"),
+            );
+        }
         let admin = tables.actor_names.get(txn, &ADMIN_KEY)?;
         self.expect(admin.as_deref() == Some(names::ADMIN), format_args!("`admin` is missing"));
         let log = tables.log.iter(txn)?.map(|row| Ok(row?.0)).collect::<Result<Vec<u64>>>()?;

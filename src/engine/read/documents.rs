@@ -15,6 +15,7 @@ use crate::policy::access::{Reach, Readable};
 
 /// One version of a document, whole.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Fetched {
     /// Its identity, and how far to trust it.
@@ -48,6 +49,7 @@ pub struct Fetched {
 
 /// One line of a document's history.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct VersionInfo {
     /// Its number, from 1.

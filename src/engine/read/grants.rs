@@ -8,6 +8,7 @@ use crate::model::{Result, Scope, Timestamp};
 
 /// A grant in force.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GrantInfo {
     /// Who may read.
@@ -22,6 +23,7 @@ pub struct GrantInfo {
 
 /// One request for the caller's memory, under a grant.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MemoryVisit {
     /// Who asked.

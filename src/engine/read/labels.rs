@@ -10,6 +10,7 @@ use crate::policy::trust;
 
 /// A document's identity, and how far to trust it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Labels {
     /// Its id.
@@ -34,6 +35,7 @@ pub struct Labels {
 
 /// Something to know about a whole reply.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Notice {
     /// For programs.

@@ -16,6 +16,7 @@ use crate::policy::roles::{Role, role};
 
 /// A project, as one of its members may see it. Every list is sorted.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ProjectInfo {
     /// Its id.

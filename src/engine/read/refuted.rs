@@ -13,6 +13,7 @@ use crate::text::query::Query;
 
 /// One claim that the project knows to be false.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RefutedEntry {
     /// The list that holds it.

@@ -21,6 +21,7 @@ const CITED_CHARS: usize = 4000;
 
 /// A version that waits for review.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct QueueItem {
     /// The document, at the waiting version.
@@ -48,6 +49,7 @@ pub struct QueueItem {
 
 /// A document with its evidence and its review.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Support {
     /// The document, at the version that answers.
@@ -67,6 +69,7 @@ pub struct Support {
 
 /// One citation. If its source is withheld or missing, this is a stub with no id and no text.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cited {
     /// The source.
@@ -81,6 +84,7 @@ pub struct Cited {
 
 /// One line of a review log.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReviewStep {
     /// Who acted.

@@ -21,6 +21,7 @@ const MOST_SOURCES: usize = 200;
 
 /// What reflection proposes.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reflection {
     /// The caller's candidates that wait for review, new or not.
@@ -31,6 +32,7 @@ pub struct Reflection {
 
 /// A proposed memory. It is out of search, and no more than a guess, until a person promotes it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Candidate {
     /// Its labels.

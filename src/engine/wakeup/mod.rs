@@ -76,6 +76,7 @@ impl fmt::Debug for Wakeup {
 
 /// Whether every part of a package could be gathered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum WakeupStatus {
@@ -87,6 +88,7 @@ pub enum WakeupStatus {
 
 /// The package.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WakeupReply {
     /// Whether every part could be gathered.
@@ -112,6 +114,7 @@ pub struct WakeupReply {
 
 /// One document in a package.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WakeupItem {
     /// The document, and how far to trust it.

@@ -14,6 +14,7 @@ const QUERY_CHARS: usize = 120;
 
 /// A call of one of the MCP tools that this caller is allowed to make.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Probe {
     /// The tool's name.

@@ -12,6 +12,7 @@ mod propagate;
 mod purge;
 mod receipts;
 mod review;
+mod tokens;
 
 pub use batch::Batch;
 pub use connector::Connector;

@@ -58,7 +58,7 @@ impl Command {
     pub fn run(self, session: &Arc<Session>) -> Result<Exit> {
         match self {
             Self::Wakeup(arguments) => arguments.run(session),
-            Self::Mcp => crate::mcp::serve(session.clone()),
+            Self::Mcp => crate::mcp::stdio::serve(session.clone()),
             Self::Setup(arguments) => arguments.run(session),
         }
     }

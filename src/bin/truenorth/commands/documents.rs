@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use serde_json::json;
 use truenorth::{Import, Progress, Result};
 
 use crate::output::{Exit, progress_bar};
+use crate::requests::{Delete, Get};
 use crate::session::{Lens, Need, Session};
 use crate::{input, render};
 
@@ -26,14 +26,8 @@ pub enum Command {
     /// Show one document
     #[command(after_help = "Example:\n  truenorth get adr-7 --version 2")]
     Get {
-        /// Its id
-        id: String,
-        /// Show this version
-        #[arg(long, value_name = "N")]
-        version: Option<u32>,
-        /// Show the version that the store held at this time
-        #[arg(long, value_name = "TIME", conflicts_with = "version")]
-        known_at: Option<String>,
+        #[command(flatten)]
+        which: Get,
         #[command(flatten)]
         lens: Lens,
     },
@@ -53,13 +47,7 @@ pub enum Command {
     },
     /// Delete one of your documents; its id and history stay yours
     #[command(after_help = "Example:\n  truenorth delete adr-3\n  truenorth delete --purge leaked-notes")]
-    Delete {
-        /// Its id
-        id: String,
-        /// Erase it for good, with its history, and free its id
-        #[arg(long)]
-        purge: bool,
-    },
+    Delete(Delete),
 }
 
 impl Command {
@@ -67,14 +55,8 @@ impl Command {
         let output = session.output;
         match self {
             Self::Import { file, collect } => import(session, &file, collect),
-            Self::Get { id, version, known_at, lens } => {
-                let caller = lens.apply(session.caller(Need::Read)?)?;
-                let fetched = match (version, known_at) {
-                    (Some(version), _) => caller.get_version(&id, version),
-                    (_, Some(time)) => caller.get_known_at(&id, time.parse()?),
-                    _ => caller.get(&id),
-                };
-                output.reply(&fetched?, render::documents::fetched)
+            Self::Get { which, lens } => {
+                output.reply(&which.fetch(&lens.apply(session.caller(Need::Read)?)?)?, render::documents::fetched)
             }
             Self::List { lens } => {
                 let documents = lens.apply(session.caller(Need::Read)?)?.list()?;
@@ -84,13 +66,9 @@ impl Command {
                 let versions = lens.apply(session.caller(Need::Read)?)?.history(&id)?;
                 output.reply(&render::Named("versions", &versions), |_| render::documents::history(&versions))
             }
-            Self::Delete { id, purge: true } => {
-                session.caller(Need::Read)?.purge(&id)?;
-                output.reply(&json!({ "deleted": id, "purged": true }), |_| "Purged.".to_owned())
-            }
-            Self::Delete { id, purge: false } => {
-                session.caller(Need::Read)?.delete(&id)?;
-                output.reply(&json!({ "deleted": id }), |_| "Deleted.".to_owned())
+            Self::Delete(request) => {
+                let deleted = request.delete(&session.caller(Need::Read)?)?;
+                output.reply(&deleted, |done| if done.purged { "Purged." } else { "Deleted." }.to_owned())
             }
         }
     }

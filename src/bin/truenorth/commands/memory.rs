@@ -1,12 +1,13 @@
 //! `remember` and `grant`.
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use serde_json::json;
-use truenorth::{Grant, Memory, Result};
+use truenorth::Result;
 
 use super::changed;
 use crate::output::Exit;
 use crate::render;
+use crate::requests::{GrantArgs, Remember};
 use crate::session::{Need, Session};
 
 #[derive(Subcommand)]
@@ -17,37 +18,6 @@ pub enum Command {
     /// Let somebody read your memory
     #[command(subcommand, after_help = "Example:\n  truenorth grant add codex --standing")]
     Grant(GrantCommand),
-}
-
-#[derive(Args, Default)]
-pub struct Remember {
-    /// What to remember
-    pub text: String,
-    /// agent, shared, workspace:KEY or session:KEY [default: agent]
-    #[arg(long)]
-    pub scope: Option<String>,
-    /// A free word; preference, rule, decision and the like are authoritative from a person
-    #[arg(long)]
-    pub kind: Option<String>,
-    /// Its title
-    #[arg(long)]
-    pub title: Option<String>,
-    /// A document that it rests on
-    #[arg(long = "cite", value_name = "ID")]
-    pub cites: Vec<String>,
-    /// An earlier memory of yours that it replaces
-    #[arg(long, value_name = "ID")]
-    pub supersedes: Option<String>,
-}
-
-impl Remember {
-    pub fn memory(self) -> Result<Memory> {
-        let scope = self.scope.map(|scope| scope.parse()).transpose()?.unwrap_or_default();
-        let mut memory = Memory::new(self.text).scope(scope).title(self.title.unwrap_or_default());
-        memory = self.kind.into_iter().fold(memory, Memory::kind);
-        memory = self.cites.into_iter().fold(memory, Memory::cite);
-        Ok(self.supersedes.into_iter().fold(memory, Memory::supersedes))
-    }
 }
 
 #[derive(Subcommand)]
@@ -64,28 +34,6 @@ pub enum GrantCommand {
     /// Show who has asked for your memory, and why
     #[command(after_help = "Example:\n  truenorth --agent codex grant log")]
     Log,
-}
-
-#[derive(Args)]
-pub struct GrantArgs {
-    /// Who may read
-    reader: String,
-    /// agent, workspace:KEY or session:KEY
-    #[arg(long, default_value = "agent")]
-    scope: String,
-    /// Whose memory; only admin may name somebody else
-    #[arg(long, value_name = "NAME")]
-    owner: Option<String>,
-    /// Hold without a request or a reason
-    #[arg(long)]
-    standing: bool,
-}
-
-impl GrantArgs {
-    fn grant(self) -> Result<Grant> {
-        let grant = Grant::to(self.reader).scope(self.scope.parse()?).standing(self.standing);
-        Ok(self.owner.into_iter().fold(grant, Grant::owner))
-    }
 }
 
 impl Command {

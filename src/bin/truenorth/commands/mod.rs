@@ -9,6 +9,7 @@ mod memory;
 mod projects;
 mod review;
 mod search;
+mod server;
 mod setup;
 
 use std::sync::Arc;
@@ -16,9 +17,8 @@ use std::sync::Arc;
 use clap::{CommandFactory, Subcommand};
 use truenorth::Result;
 
-pub use memory::Remember;
-
 use crate::output::{Exit, quiet_on_closed_pipe};
+use crate::requests::Changed;
 use crate::session::Session;
 
 #[derive(Subcommand)]
@@ -40,6 +40,8 @@ pub enum Command {
     Memory(memory::Command),
     #[command(flatten)]
     Review(review::Command),
+    #[command(flatten)]
+    Server(server::Command),
     #[command(flatten)]
     Maintenance(maintenance::Command),
     /// Score the ranking on a BEIR folder, in a scratch store
@@ -65,6 +67,7 @@ impl Command {
             Self::Memory(command) => command.run(session),
             Self::Agents(command) => command.run(session),
             Self::Review(command) => command.run(session),
+            Self::Server(command) => command.run(session),
             Self::Maintenance(command) => command.run(session),
             Self::Eval(arguments) => arguments.run(session),
             Self::Completions { shell } => {
@@ -78,7 +81,5 @@ impl Command {
 
 /// The reply of a command that may have had nothing to do.
 fn changed(session: &Session, changed: bool, done: &str) -> Result<Exit> {
-    session.output.reply(&serde_json::json!({ "changed": changed }), |_| {
-        if changed { done } else { "Nothing to change." }.to_owned()
-    })
+    session.output.reply(&Changed { changed }, |_| if changed { done } else { "Nothing to change." }.to_owned())
 }

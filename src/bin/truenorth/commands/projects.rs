@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use serde_json::json;
-use truenorth::{Batch, Caller, ErrorKind, ProjectSettings, Result};
+use truenorth::{Batch, Result};
 
 use super::changed;
 use crate::output::Exit;
+use crate::requests::{Deleted, Reconfigure, Reconfigured, RemoveMember, Settings};
 use crate::session::{Need, Session};
 use crate::{input, render};
 
@@ -48,19 +48,7 @@ pub enum ProjectCommand {
     },
     /// Change the project's settings
     #[command(after_help = "Example:\n  truenorth --project shop project set --policy restrict")]
-    Set {
-        #[command(flatten)]
-        settings: Settings,
-        /// Hand it to another member
-        #[arg(long, value_name = "NAME")]
-        owner: Option<String>,
-        /// Remove a repository URL
-        #[arg(long, value_name = "URL")]
-        remove_repo: Vec<String>,
-        /// Leave its parent
-        #[arg(long, conflicts_with = "parent")]
-        no_parent: bool,
-    },
+    Set(Reconfigure),
     /// Show the project
     #[command(after_help = "Example:\n  truenorth --project shop project show")]
     Show,
@@ -76,28 +64,6 @@ pub enum ProjectCommand {
     /// Remove the project; its documents stay
     #[command(after_help = "Example:\n  truenorth --project trial project delete")]
     Delete,
-}
-
-#[derive(Args)]
-pub struct Settings {
-    /// Add a repository URL by which requests can name it
-    #[arg(long, value_name = "URL")]
-    repo: Vec<String>,
-    /// Name a parent, whose owner or delegate then attaches it
-    #[arg(long, value_name = "ID")]
-    parent: Option<String>,
-    /// prioritize: the brief ranks up; restrict: only the brief answers
-    #[arg(long)]
-    policy: Option<String>,
-    /// Its name for people
-    #[arg(long)]
-    label: Option<String>,
-    /// Whether it takes its ancestors' briefs
-    #[arg(long, value_name = "true|false")]
-    inherit: Option<bool>,
-    /// What a declared hit's score is multiplied by, from 1 to 100
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
-    strength: Option<f32>,
 }
 
 #[derive(Subcommand)]
@@ -143,13 +109,7 @@ pub enum MemberCommand {
     Add(Name),
     /// Remove a member, or yourself
     #[command(after_help = "Example:\n  truenorth --as ana --project shop member remove ana --to bo")]
-    Remove {
-        #[command(flatten)]
-        name: Name,
-        /// If you own the project, the member that it passes to [default: admin]
-        #[arg(long, value_name = "NAME", alias = "owner")]
-        to: Option<String>,
-    },
+    Remove(RemoveMember),
 }
 
 #[derive(Subcommand)]
@@ -192,12 +152,8 @@ impl Command {
             Self::Member(MemberCommand::Add(Name { name })) => {
                 change(session, "Added.", |batch, project| batch.add_member(project, &name))
             }
-            Self::Member(MemberCommand::Remove { name: Name { name }, to }) => {
-                change(session, "Removed.", |batch, project| {
-                    let handed =
-                        to.map_or(Ok(false), |heir| batch.configure(project, ProjectSettings::new().owner(heir)))?;
-                    Ok(batch.remove_member(project, &name)? || handed)
-                })
+            Self::Member(MemberCommand::Remove(removal)) => {
+                change(session, "Removed.", |batch, project| removal.apply(batch, project))
             }
             Self::Delegate(DelegateCommand::Add(Name { name })) => {
                 change(session, "Appointed.", |batch, project| batch.add_delegate(project, &name))
@@ -220,41 +176,17 @@ impl Declaration {
     }
 }
 
-impl Settings {
-    fn read(self) -> Result<ProjectSettings> {
-        let mut settings = self.repo.into_iter().fold(ProjectSettings::new(), ProjectSettings::repo);
-        settings = self.parent.into_iter().fold(settings, ProjectSettings::parent);
-        settings = self.label.into_iter().fold(settings, ProjectSettings::label);
-        settings = self.inherit.into_iter().fold(settings, ProjectSettings::inherit);
-        settings = self.strength.into_iter().fold(settings, ProjectSettings::strength);
-        Ok(self.policy.map(|policy| policy.parse()).transpose()?.into_iter().fold(settings, ProjectSettings::policy))
-    }
-}
-
 impl ProjectCommand {
     fn run(self, session: &Session) -> Result<Exit> {
-        let show = |caller: &Caller, project: &str| {
-            session.output.reply(&caller.project(project)?.info()?, render::projects::info)
-        };
         match self {
             Self::Create { id, settings } => {
-                let (settings, caller) = (settings.read()?, session.plain_caller(Need::Write)?);
-                caller.batch(|batch| batch.create_project(&id).and_then(|()| batch.configure(&id, settings)))?;
-                show(&caller, &id)
+                let created = settings.create(&session.plain_caller(Need::Write)?, &id)?;
+                session.output.reply(&created, render::projects::info)
             }
-            Self::Set { settings, owner, remove_repo, no_parent } => {
-                let mut settings = remove_repo.into_iter().fold(settings.read()?, ProjectSettings::remove_repo);
-                settings = owner.into_iter().fold(settings, ProjectSettings::owner);
-                settings = if no_parent { settings.no_parent() } else { settings };
-                let (caller, name) = (session.plain_caller(Need::Read)?, session.project_name()?);
-                // Resolved first, since the change may remove the URL that names it.
-                let member_of = caller.project(&name);
-                let did_change = caller.batch(|batch| batch.configure(&name, settings))?;
-                match member_of {
-                    Err(error) if error.kind() == ErrorKind::NotFound => changed(session, did_change, "Changed."),
-                    project => show(&caller, project?.id()),
-                }
-            }
+            Self::Set(change) => match change.apply(&session.plain_caller(Need::Read)?, &session.project_name()?)? {
+                Reconfigured::Shown(info) => session.output.reply(&*info, render::projects::info),
+                Reconfigured::Unseen(reply) => changed(session, reply.changed, "Changed."),
+            },
             Self::Show => session.output.reply(&session.project()?.info()?, render::projects::info),
             Self::List => {
                 let projects = session.plain_caller(Need::Read)?.projects()?;
@@ -264,7 +196,9 @@ impl ProjectCommand {
             Self::Delete => {
                 let project = session.project()?;
                 project.batch(|batch| batch.delete_project(project.id()))?;
-                session.output.reply(&json!({ "deleted": project.id() }), |_| "Deleted.".to_owned())
+                session
+                    .output
+                    .reply(&Deleted { deleted: project.id().to_owned(), purged: false }, |_| "Deleted.".to_owned())
             }
         }
     }

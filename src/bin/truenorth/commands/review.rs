@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, ValueEnum};
-use serde_json::json;
-use truenorth::{Check, Citation, Decision, Draft, Result, ReviewAction, Verdict, limits};
+use truenorth::{Check, Citation, Draft, Result, ReviewAction, Verdict, limits};
 
 use crate::input::{self, invalid};
 use crate::output::Exit;
 use crate::render::{self, review as show};
+use crate::requests::{Reviewed, Target};
 use crate::session::{Lens, Need, Session};
 
 #[derive(Subcommand)]
@@ -183,18 +183,6 @@ pub enum ReviewCommand {
     Demote(Target),
 }
 
-#[derive(Args)]
-pub struct Target {
-    /// The document's id
-    id: String,
-    /// The version that you saw; refused if there is a newer one
-    #[arg(long, value_name = "N")]
-    version: Option<u32>,
-    /// Your reason, for the log
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    why: String,
-}
-
 fn exit_for(verdict: Verdict) -> Exit {
     if verdict == Verdict::Reject { Exit::Refused } else { Exit::Done }
 }
@@ -268,22 +256,17 @@ impl Command {
 impl ReviewCommand {
     fn run(self, session: &Session) -> Result<Exit> {
         let caller = session.caller(Need::Read)?;
-        let decide = |action, Target { id, version, why }| {
-            caller
-                .review(&id, version.into_iter().fold(Decision::new(action).why(why), Decision::version))
-                .map(|state| (id, state))
-        };
-        let (id, state) = match self {
+        let reviewed = match self {
             Self::List => {
                 let queue = caller.queue()?;
                 return session.output.reply(&render::Named("queue", &queue), |_| show::queue(&queue));
             }
-            Self::Request { id } => caller.request_review(&id).map(|state| (id, state)),
-            Self::Promote(target) => decide(ReviewAction::Promote, target),
-            Self::Reject(target) => decide(ReviewAction::Reject, target),
-            Self::MarkStale(target) => decide(ReviewAction::MarkStale, target),
-            Self::Demote(target) => decide(ReviewAction::Demote, target),
+            Self::Request { id } => caller.request_review(&id).map(|review| Reviewed { id, review }),
+            Self::Promote(target) => target.decide(&caller, ReviewAction::Promote),
+            Self::Reject(target) => target.decide(&caller, ReviewAction::Reject),
+            Self::MarkStale(target) => target.decide(&caller, ReviewAction::MarkStale),
+            Self::Demote(target) => target.decide(&caller, ReviewAction::Demote),
         }?;
-        session.output.reply(&json!({ "id": id, "review": state }), |_| format!("It is now {state}."))
+        session.output.reply(&reviewed, |reviewed| format!("It is now {}.", reviewed.review))
     }
 }

@@ -7,6 +7,7 @@ pub mod projects;
 pub mod review;
 pub mod search;
 pub mod style;
+pub mod tokens;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 

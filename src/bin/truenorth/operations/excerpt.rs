@@ -1,23 +1,22 @@
 //! A bounded range of a document, and how to ask for the next.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use truenorth::Result;
 
 use crate::input::invalid;
 
-/// About 2,000 tokens.
-const MOST_BYTES: usize = 8000;
-
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Range {
     /// The first and the last line shown.
     pub lines: [usize; 2],
+    /// How many lines the whole text has.
     pub total_lines: usize,
     /// The arguments that fetch what follows, if the range asked for did not fit.
     pub next: Option<Next>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Next {
     pub lines: [usize; 2],
     /// Set when one line alone is too long.
@@ -25,8 +24,8 @@ pub struct Next {
     pub skip: Option<usize>,
 }
 
-/// As much as fits of `lines`, without the first `skip` characters of the first.
-pub fn excerpt(text: &str, lines: Option<[usize; 2]>, skip: usize) -> Result<(String, Range)> {
+/// As much of `lines` as fits in `most_bytes`, without the first `skip` characters of the first.
+pub fn excerpt(text: &str, lines: Option<[usize; 2]>, skip: usize, most_bytes: usize) -> Result<(String, Range)> {
     let total_lines = text.split_inclusive('\n').count().max(1);
     let [first, last] = lines.unwrap_or([1, total_lines]);
     if first == 0 || first > last || first > total_lines {
@@ -38,7 +37,7 @@ pub fn excerpt(text: &str, lines: Option<[usize; 2]>, skip: usize) -> Result<(St
     for (number, line) in (first..=last).zip(text.split_inclusive('\n').skip(first - 1)) {
         let line =
             &line[if number == first { line.char_indices().nth(skip).map_or(line.len(), |(at, _)| at) } else { 0 }..];
-        if shown.len() + line.len() <= MOST_BYTES {
+        if shown.len() + line.len() <= most_bytes {
             shown += line;
         } else if number > first {
             return Ok((
@@ -50,7 +49,7 @@ pub fn excerpt(text: &str, lines: Option<[usize; 2]>, skip: usize) -> Result<(St
                 },
             ));
         } else {
-            let part = &line[..line.floor_char_boundary(MOST_BYTES)];
+            let part = &line[..line.floor_char_boundary(most_bytes)];
             let next = Next { lines: [first, last], skip: Some(skip + part.chars().count()) };
             return Ok((part.to_owned(), Range { lines: [first, first], total_lines, next: Some(next) }));
         }
@@ -67,8 +66,8 @@ mod tests {
         let text = "a short line\n".repeat(900) + &"é".repeat(9000) + "\nthe end";
         let (mut whole, mut next) = (String::new(), Some(Next { lines: [1, usize::MAX], skip: None }));
         while let Some(Next { lines, skip }) = next {
-            let (part, range) = excerpt(&text, Some(lines), skip.unwrap_or(0)).unwrap();
-            assert!(!part.is_empty() && part.len() <= MOST_BYTES);
+            let (part, range) = excerpt(&text, Some(lines), skip.unwrap_or(0), 8000).unwrap();
+            assert!(!part.is_empty() && part.len() <= 8000);
             whole += &part;
             next = range.next;
         }

@@ -1,0 +1,123 @@
+// The parts of the API's replies that the page reads. /openapi.json describes them in full.
+
+type Trust =
+  | "source_backed"
+  | "curated_memory"
+  | "generated_unpromoted"
+  | "stale_source"
+  | "source_missing"
+  | "policy_limited"
+  | "unknown";
+type ReviewState = "pending" | "promoted" | "stale" | "rejected";
+type ReviewAction = "promote" | "reject" | "mark-stale" | "demote";
+type Notice = { code: string; message: string };
+type Identity = { name: string; kind: "person" | "agent"; project: string | null; projects: string[] };
+
+type Labels = {
+  id: string;
+  title: string;
+  version: number;
+  trust: Trust;
+  authority: "advisory" | "standard" | "authoritative";
+  in_brief: boolean;
+  warnings: string[];
+  superseded_by: string[];
+  amended_by: string[];
+};
+
+type Explanation = {
+  relevance: number;
+  words: number | null;
+  meaning: number | null;
+  inherited: boolean;
+  trust_weight: number;
+  authority_weight: number;
+  lift: number;
+  lifted_over: string | null;
+};
+
+type Hit = Labels & {
+  score: number;
+  snippet: string;
+  heading: string;
+  lines: [number, number];
+  replaces: string[];
+  explain: Explanation;
+};
+
+type Fetched = Labels & {
+  text: string;
+  metadata: Record<string, unknown>;
+  owner: string;
+  visibility: string;
+  scope: string | null;
+  origin: string;
+  status: string;
+  source_status: string;
+  kind: string | null;
+  valid_from: string | null;
+  valid_to: string | null;
+  recorded_at: string;
+};
+
+type Cited = { id: string | null; text: string | null; current: boolean; trust: Trust };
+type Evidence = { id: string; text: string; line: number | null; in_brief: boolean };
+type Statement = { text: string; line: number; result: "supported" | "contradicted" | "refuted"; evidence: Evidence[] };
+type ReviewStep = { by: string; at: string; version: number; from: ReviewState | null; to: ReviewState; why: string };
+type VersionInfo = { version: number; recorded_at: string; review: ReviewState | null; current: boolean };
+
+type QueueItem = Labels & {
+  author: string;
+  recorded_at: string;
+  text: string;
+  answering: number | null;
+  verdict: "pass" | "flag" | "reject";
+  verifier: string;
+  unverified: number;
+  statements: Statement[];
+  evidence: Cited[];
+};
+
+type Replies = {
+  whoami: Identity;
+  search: { hits: Hit[]; refuted: { id: string; text: string }[]; notices: Notice[]; terms: string[] };
+  get: Fetched;
+  list: { documents: Labels[]; total: number; next: string | null };
+  history: { versions: VersionInfo[] };
+  diff: { runs: { change: "same" | "removed" | "added"; text: string }[] };
+  support: { version: number; waiting: number | null; evidence: Cited[]; log: ReviewStep[] };
+  health: {
+    total: number;
+    states: Record<Trust, number>;
+    warnings: Record<string, number>;
+    queue: number;
+    broken_links: number;
+    problems: { code: string; id: string; in_brief: boolean; advice: string }[];
+    notices: Notice[];
+  };
+  "project/show": {
+    id: string;
+    label: string;
+    owner: string;
+    policy: "prioritize" | "restrict";
+    strength: number;
+    repos: string[];
+    members: string[];
+    delegates: string[];
+    collection: string[];
+    brief: string[];
+    refuted: string[];
+    parent: string | null;
+    attached: boolean;
+    inherit: boolean;
+    inherited: string[];
+    children: string[];
+    waiting: string[];
+    notices: Notice[];
+  };
+  "review/list": { queue: QueueItem[] };
+} & Record<`review/${ReviewAction | "request"}`, { review: ReviewState }>;
+
+/** What a view is drawn from: who is signed in, the chosen project, and the rest of the address. */
+type Visit = { me: Identity; project: string; query: URLSearchParams };
+type Content = Node | string | number | false | null | undefined | Content[];

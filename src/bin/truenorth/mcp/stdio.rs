@@ -1,0 +1,58 @@
+//! MCP on standard input and output, for one fixed agent.
+
+use std::sync::Arc;
+
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{RoleServer, ServiceExt};
+use truenorth::{Caller, Error, ErrorKind, Result};
+
+use super::server::{Server, TEXT_BYTES, Transport};
+use super::tools::{Answer, Tool};
+use crate::operations::arguments::Arguments;
+use crate::operations::{Call, Effect};
+use crate::output::Exit;
+use crate::session::{Need, Session};
+
+const DEFAULT_AGENT: &str = "agent";
+
+struct Stdio {
+    session: Arc<Session>,
+    agent: String,
+}
+
+impl Transport for Stdio {
+    async fn call(
+        &self,
+        tool: &'static dyn Tool,
+        arguments: Arguments,
+        _: RequestContext<RoleServer>,
+    ) -> Result<Answer> {
+        let (session, agent) = (self.session.clone(), self.agent.clone());
+        let call = move || {
+            let need = if tool.signature().effect == Effect::Adds { Need::Write } else { Need::Read };
+            let who = session.store(need)?.agent(&agent)?;
+            let default_project =
+                &|who: &Caller| session.implied_project()?.map(|implied| session.under(who, &implied)).transpose();
+            tool.answer(&Call { who, arguments, default_project, text_bytes: TEXT_BYTES })
+        };
+        tokio::task::spawn_blocking(call).await.map_err(std::io::Error::from)?
+    }
+}
+
+/// Serves until standard input closes.
+pub fn serve(session: Arc<Session>) -> Result<Exit> {
+    let server = Server(Stdio { agent: session.agent_name()?.unwrap_or_else(|| DEFAULT_AGENT.to_owned()), session });
+    let failed =
+        |error: &dyn std::fmt::Display| Error::new(ErrorKind::Io, format!("the MCP connection failed: {error}"));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = runtime.block_on(async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(&error)),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(failed(&error)),
+        }
+    });
+    // Otherwise the thread that reads standard input would keep the process alive.
+    runtime.shutdown_background();
+    served.map(|()| Exit::Done)
+}
