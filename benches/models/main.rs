@@ -76,7 +76,7 @@ mod embedding {
         let mut peer = std::env::var_os("TRUENORTH_BENCH_PYTHON").map(|python| {
             let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/models/onnx_peer.py");
             let mut command = Command::new(python);
-            command.args([script, EMBEDDING_MODEL]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+            command.arg(script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
         });
         println!(
             "\nEmbedding on all cores, in ms a passage\n{:>16}{:>12}{:>14}{:>8}{:>14}",

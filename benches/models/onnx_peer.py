@@ -14,14 +14,16 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Encoding, Tokenizer
 
+# The default embedding model, exported to ONNX.
+MODEL = "Xenova/all-MiniLM-L6-v2"
 CORES = os.cpu_count() or 1
 Vector = list[float]
 
 
-def open_session(model: str, threads: int) -> onnxruntime.InferenceSession:
+def open_session(threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    return onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx"), options)
+    return onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
 
 
 def embed_batch(session: onnxruntime.InferenceSession, batch: list[Encoding]) -> list[Vector]:
@@ -47,15 +49,15 @@ def embed(
     return time.perf_counter() - began, [vector for _, vector in sorted(zip(order, vectors))]
 
 
-def main(model: str) -> None:
-    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+def main() -> None:
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(256)
-    shared, single = open_session(model, CORES), open_session(model, 1)
+    shared, single = open_session(CORES), open_session(1)
     ways = [(shared, 1, 8), (single, CORES, 1), (single, CORES, 8)]
     for line in sys.stdin:
         print(json.dumps(min(embed(*way, tokenizer, json.loads(line)) for way in ways)), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()
