@@ -13,6 +13,7 @@ use super::indexer::Indexer;
 use super::read::PlanCache;
 use super::search::Topics;
 use crate::check::Verifier;
+use crate::index::Stamp;
 use crate::model::{CallerKind, Error, ErrorKind, Result, names};
 use crate::store::Environment;
 
@@ -31,6 +32,8 @@ pub(super) struct Shared {
     pub indexer: Indexer,
     pub plans: PlanCache,
     pub topics: Topics,
+    /// The last model that was left with nothing to embed, and how far the index had got.
+    embedded: Mutex<Option<(u64, Option<Stamp>)>>,
 }
 
 /// LMDB allows one open of a path in a process, so every `open` of it shares that one.
@@ -75,6 +78,7 @@ impl Store {
             indexer: Indexer::default(),
             plans: PlanCache::default(),
             topics: Topics::default(),
+            embedded: Mutex::default(),
         });
         open.insert(directory, Arc::downgrade(&shared));
         Ok(Self { shared, embedder: None, verifier: None })
@@ -98,9 +102,19 @@ impl Store {
     /// and of how many. Writers do not wait for it, and what it has done is kept if it is interrupted.
     pub fn embed(&self, mut progress: impl FnMut(u64, u64)) -> Result<u64> {
         let _span = tracing::info_span!("embed").entered();
-        let (model, Shared { env, indexer, .. }) = (self.model()?, &*self.shared);
-        indexer.catch_up(env, &mut |_, _| {})?;
-        indexer.read(env, |fresh| Embedding { env, snapshot: &fresh.snapshot, model: &model }.all(&mut progress))
+        let (model, Shared { env, indexer, embedded, .. }) = (self.model()?, &*self.shared);
+        if indexer.fresh(env)?.behind {
+            indexer.catch_up(env, &mut |_, _| {})?;
+        }
+        indexer.read(env, |fresh| {
+            let state = Some((model.key, fresh.snapshot.stamp));
+            if *embedded.lock() == state {
+                return Ok(0);
+            }
+            let count = Embedding { env, snapshot: &fresh.snapshot, model: &model }.all(&mut progress)?;
+            *embedded.lock() = state;
+            Ok(count)
+        })
     }
 
     pub(super) fn model(&self) -> Result<Model<'_>> {

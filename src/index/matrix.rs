@@ -99,13 +99,7 @@ impl Matrix {
     }
 
     fn require_dimensions(&self, dimensions: usize) -> Result<()> {
-        if self.dimensions == dimensions {
-            return Ok(());
-        }
-        Err(Error::conflict(format!(
-            "one embedder has given vectors of {} and of {dimensions} numbers; give a changed model a new name",
-            self.dimensions
-        )))
+        if self.dimensions == dimensions { Ok(()) } else { Err(Error::corrupt("one model's vectors differ in length")) }
     }
 
     /// For each chunk, at least its cosine with `query`. Minus infinity for one with no vector.

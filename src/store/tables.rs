@@ -65,6 +65,7 @@ tables! {
     tokens: Table<Digest, Token>,
     checkpoints: Table<String, Vec<u8>>,
     settings: Table<String, String>,
+    dimensions: Table<u64, u32>,
     vectors: Table<(u64, u64), Vector>,
     log: Table<u64, LogEntry>,
 }

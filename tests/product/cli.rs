@@ -137,19 +137,7 @@ fn eval_gives_the_figures_of_a_worked_example() {
 
 #[test]
 fn the_readme_shows_what_its_first_command_prints() {
-    fn copy(from: &std::path::Path, to: &std::path::Path) {
-        for entry in from.read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != ".truenorth") {
-            let target = to.join(entry.file_name());
-            if entry.path().is_dir() {
-                std::fs::create_dir(&target).unwrap();
-                copy(&entry.path(), &target);
-            } else {
-                std::fs::copy(entry.path(), target).unwrap();
-            }
-        }
-    }
-    let (readme, shop) = (include_str!("../../README.md"), tempfile::tempdir().unwrap());
-    copy(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/shop").as_ref(), shop.path());
+    let (readme, shop) = (include_str!("../../README.md"), crate::common::copy_of_fixture("shop"));
     let command = readme.lines().find_map(|line| line.strip_prefix("cargo run -q -- -C fixtures/shop ")).unwrap();
     let printed = crate::common::Cli::in_directory(shop.path()).text(&command.split(' ').collect::<Vec<_>>());
     assert!(readme.contains(&format!("```text\n{printed}```")), "{printed}");

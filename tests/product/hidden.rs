@@ -20,6 +20,8 @@ use crate::common::Scratch;
 /// Stemming and case folding leave it as it is.
 const MARKER: &str = "zqxv";
 const TOPIC: &str = "lantern";
+/// Finds the same documents by meaning alone.
+const SYNONYM: &str = "lamp";
 /// What every hidden document supports, or as a refuted list refutes.
 const STATEMENT: &str = "The lantern holds oil.";
 /// Stands for the subject in a command's arguments.
@@ -216,7 +218,9 @@ impl Planted {
         let each = |names: &[String], wrong| Vec::from_iter(names.iter().map(|name| (name.clone(), wrong)));
         match subject {
             Subject::Nothing => each(&[String::new()], None),
-            Subject::Query => each(&[TOPIC.into(), MARKER.into(), marked("middle"), "open-start".into()], None),
+            Subject::Query => {
+                each(&[TOPIC.into(), SYNONYM.into(), MARKER.into(), marked("middle"), "open-start".into()], None)
+            }
             Subject::Receipt => each(&self.receipts, None),
             Subject::Document => {
                 [each(&self.open_documents, None), each(&self.hidden_documents, Some("absent"))].concat()
@@ -308,7 +312,18 @@ fn logged(work: impl FnOnce()) -> String {
 
 #[test]
 fn the_library_shows_nothing_hidden() {
+    assert_library_is_silent(&plant());
+}
+
+#[test]
+fn the_library_shows_nothing_hidden_in_hybrid_mode() {
     let planted = plant();
+    let planted = Planted { scratch: planted.scratch.hybrid(), ..planted };
+    assert!(shown(planted.callers(OWNER)[0].search(all(SYNONYM))).unwrap().contains(MARKER));
+    assert_library_is_silent(&planted);
+}
+
+fn assert_library_is_silent(planted: &Planted) {
     let log = logged(|| {
         let observers = OBSERVERS.into_iter().inspect(|observer| planted.reflect_for(*observer));
         for caller in observers.flat_map(|observer| planted.callers(observer)) {
@@ -325,8 +340,7 @@ fn the_library_shows_nothing_hidden() {
     assert_eq!(log.lines().find(|line| planted.leaks(line)), None);
 }
 
-fn assert_binary_is_silent(json: bool) {
-    let planted = plant();
+fn assert_binary_is_silent(planted: &Planted, json: bool) {
     for observer in OBSERVERS {
         planted.reflect_for(observer);
         for read in READS.iter().filter(|read| !read.1.is_empty()) {
@@ -346,12 +360,23 @@ fn assert_binary_is_silent(json: bool) {
 
 #[test]
 fn the_binary_shows_nothing_hidden_in_json() {
-    assert_binary_is_silent(true);
+    assert_binary_is_silent(&plant(), true);
 }
 
 #[test]
 fn the_binary_shows_nothing_hidden_in_text() {
-    assert_binary_is_silent(false);
+    assert_binary_is_silent(&plant(), false);
+}
+
+#[cfg(feature = "models")]
+#[test]
+fn the_binary_shows_nothing_hidden_with_models_on() {
+    let planted = plant();
+    crate::models::tiny::write_model(&planted.scratch.directory.path().join("tiny"), 1);
+    for setting in [["embedding-model", "tiny"], ["checking-model", "tiny"], ["models", "on"]] {
+        planted.scratch.cli().with(&["config"]).json(&setting, "", 0);
+    }
+    assert_binary_is_silent(&planted, true);
 }
 
 #[test]

@@ -9,8 +9,11 @@ mod drafts;
 mod durability;
 mod hidden;
 mod http;
+mod hybrid;
 mod mcp;
 mod model;
+#[cfg(feature = "models")]
+mod models;
 mod oracle;
 mod relevance;
 mod review;

@@ -230,6 +230,12 @@ fn pruning_changes_nothing_before_or_after_compaction() {
 }
 
 #[test]
+fn pruning_changes_nothing_in_a_hybrid_search() {
+    let (scratch, facts) = build(3);
+    compare_with_the_oracle(&scratch.hybrid(), &facts, 13, 4);
+}
+
+#[test]
 fn a_superseded_document_never_outranks_its_successor() {
     let ((scratch, facts), mut rng) = (build(2), Rng::with_seed(21));
     let (mut pairs, mut failures) = (0, Vec::new());

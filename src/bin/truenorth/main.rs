@@ -1,8 +1,10 @@
 //! The `truenorth` command. It uses only the library's public API.
 
 mod commands;
+mod equipment;
 mod http;
 mod input;
+mod loading;
 mod mcp;
 mod operations;
 mod output;

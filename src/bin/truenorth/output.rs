@@ -59,6 +59,12 @@ impl Output {
         }
     }
 
+    /// A line that whoever runs the command must see, whatever reads its output.
+    #[cfg(feature = "models")]
+    pub fn tell(self, message: &str) {
+        let _ = writeln!(anstream::stderr(), "{}", paint(anstyle::Style::new(), message));
+    }
+
     pub fn warn(self, message: &str) {
         let _ =
             writeln!(anstream::stderr(), "{}: {}", paint(CAUTION, "warning"), paint(anstyle::Style::new(), message));

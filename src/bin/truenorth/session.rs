@@ -1,15 +1,19 @@
 //! From the global flags to a store, a caller and a project.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use clap::Args;
 use truenorth::folder::Folder;
 use truenorth::{Caller, CallerKind, Error, ErrorKind, Project, Result, Store};
 
+use crate::equipment::{self, Choice, Equipment};
 use crate::input::invalid;
 use crate::output::Output;
+
+const EMBED_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
@@ -93,6 +97,8 @@ pub struct Session {
     is_watched: AtomicBool,
     caller: Option<(String, CallerKind)>,
     project: Option<String>,
+    choice: OnceLock<Choice>,
+    pub equipment: Equipment,
     pub output: Output,
 }
 
@@ -135,6 +141,8 @@ impl Session {
             is_watched: AtomicBool::new(false),
             caller,
             project: globals.project.or_else(|| variable("TRUENORTH_PROJECT")),
+            choice: OnceLock::new(),
+            equipment: Equipment::new(output),
             output,
         })
     }
@@ -184,7 +192,44 @@ impl Session {
         }
     }
 
+    /// Overrules the settings on which models to use.
+    pub fn choose(&self, choice: Choice) {
+        self.choice.get_or_init(|| choice);
+    }
+
+    /// The store, with its models.
     pub fn store(&self, need: Need) -> Result<Store> {
+        self.equipment.fit(self.bare_store(need)?, self.choice.get().copied().unwrap_or_default())
+    }
+
+    /// The store that an earlier call has opened, as it is.
+    fn store_in_use(&self) -> Result<Option<Store>> {
+        let store = self.folder.get().map(Folder::store).transpose()?.or_else(|| self.opened.get().cloned());
+        store.map(|store| self.equipment.fit(store, Choice::default())).transpose()
+    }
+
+    /// Embeds what has been written, if models are on. The write has succeeded, so this only warns.
+    pub fn embed_if_on(&self) {
+        if let Err(error) = self.store_in_use().and_then(|store| equipment::if_on(store, equipment::embed)) {
+            let state = "the text is stored, and is found by its words until `truenorth embed` succeeds";
+            self.output.warn(&format!("{state}: {error}"));
+        }
+    }
+
+    /// Does so in the background, for as long as a server runs. Searches report a lasting failure.
+    pub fn keep_embedding(self: &Arc<Self>) -> Result<()> {
+        let session = self.clone();
+        let once = move || equipment::if_on(session.store_in_use()?, |store| store.embed(|_, _| {}));
+        let work = move || {
+            loop {
+                std::thread::sleep(EMBED_EVERY);
+                once().err().inspect(|error| tracing::debug!(%error, "not embedded"));
+            }
+        };
+        Ok(std::thread::Builder::new().spawn(work).map(drop)?)
+    }
+
+    fn bare_store(&self, need: Need) -> Result<Store> {
         let Some(path) = &self.store else {
             let folder = self.folder()?;
             if self.syncs && !self.is_watched.load(Ordering::Relaxed) {

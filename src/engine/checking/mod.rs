@@ -12,7 +12,6 @@ pub use submit::{Draft, Submission};
 
 use super::caller::Caller;
 use super::read::Notice;
-use super::search::Embedded;
 use crate::check::statements::{Sentence, sentences};
 use crate::model::record::PassageRef;
 use crate::model::{Finding, NoticeCode, Result, Verdict, limits};
@@ -132,7 +131,7 @@ impl Caller {
         // A model can judge a paraphrase, which words alone would not find.
         let embedded = (verifier.is_some() && self.store.embedder.is_some()).then(|| {
             let model = self.store.ready_model()?;
-            sentences.iter().map(|sentence| Embedded::new(&model, &sentence.text)).collect::<Result<Vec<_>>>()
+            sentences.iter().map(|sentence| self.store.embedded(&model, &sentence.text)).collect::<Result<Vec<_>>>()
         });
         let (embedded, failure) = embedded.transpose().map_or_else(|error| (None, Some(error)), |all| (all, None));
         let (mut judged, mut notices, behind) = self.store.shared.indexer.read(&self.store.shared.env, |fresh| {

@@ -44,13 +44,15 @@ pub fn consult(verifier: &Arc<dyn Verifier>, patience: Duration, all: &mut [Judg
             Err(RecvTimeoutError::Disconnected) => return Err(failed("panicked")),
         };
         let finding = |(place, stance): (usize, Stance)| match stance {
-            Stance::Supports if place == judged.nearest.len() => Some((0, Finding::Refuted, place)),
+            Stance::Supports if place == judged.nearest.len() => Some((0, place, Finding::Refuted)),
             _ if place == judged.nearest.len() => None,
-            Stance::Contradicts => Some((if passages[place].in_brief { 1 } else { 3 }, Finding::Contradicted, place)),
-            Stance::Supports => Some((if passages[place].in_brief { 2 } else { 4 }, Finding::Supported, place)),
+            Stance::Contradicts => Some((if passages[place].in_brief { 1 } else { 2 }, place, Finding::Contradicted)),
+            Stance::Supports => Some((if passages[place].in_brief { 1 } else { 2 }, place, Finding::Supported)),
             Stance::Silent => None,
         };
-        if let Some((_, result, place)) = stances.into_iter().enumerate().filter_map(finding).min() {
+        // The refuted list decides, then the brief. Within each the nearest passage does: a model takes a neighbouring
+        // fact for a contradiction.
+        if let Some((_, place, result)) = stances.into_iter().enumerate().filter_map(finding).min() {
             judged.statement.evidence = vec![passages[place].clone()];
             judged.statement.result = result;
             judged.verdict = if result == Finding::Supported { Verdict::Pass } else { Verdict::Flag };

@@ -70,6 +70,17 @@ impl<'a> Model<'a> {
             .map_or(0.0, |given| given.clamp(-0.99, 0.99))
     }
 
+    /// Refuses a vector that cannot be compared with those `stored` under the same name.
+    pub fn require_dimensions(&self, vector: &Vector, stored: Option<u32>) -> Result<u32> {
+        let (name, given) = (&self.name, vector.values().len() as u32);
+        match stored.filter(|stored| *stored != given) {
+            Some(stored) => Err(Error::conflict(format!(
+                "the embedder `{name}` gives {given} numbers, and once gave {stored}; give a changed model a new name"
+            ))),
+            None => Ok(given),
+        }
+    }
+
     pub fn passages(&self, passages: &[&str]) -> Result<Vec<Vector>> {
         let all = guarded(|| self.embedder.embed(passages))?;
         if all.len() != passages.len() || all.iter().any(|values| values.len() != all[0].len()) {

@@ -96,11 +96,13 @@ impl Embedding<'_> {
             return Ok(0);
         }
         let vectors = self.model.passages(&passages.iter().map(|(.., text)| text.as_str()).collect::<Vec<_>>())?;
-        let mut txn = self.env.write()?;
+        let (mut txn, key) = (self.env.write()?, self.model.key);
+        let dimensions = self.model.require_dimensions(&vectors[0], tables.dimensions.get(&txn, &key)?)?;
+        tables.dimensions.put(&mut txn, &key, &dimensions)?;
         for ((document, content, _), vector) in passages.iter().zip(&vectors) {
             // It may have been purged meanwhile.
             if tables.heads.contains(&txn, document)? {
-                tables.vectors.put(&mut txn, &(*content, self.model.key), vector)?;
+                tables.vectors.put(&mut txn, &(*content, key), vector)?;
             }
         }
         tables.take::<u64>(&mut txn, Counter::Vectors)?;

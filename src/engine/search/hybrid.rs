@@ -24,11 +24,11 @@ impl Store {
         self.shared.indexer.read(env, |fresh| Embedding { env, snapshot: &fresh.snapshot, model: &model }.few())?;
         Ok(model)
     }
-}
 
-impl Embedded {
-    pub fn new(model: &Model<'_>, query: &str) -> Result<Self> {
-        Ok(Self { model: model.key, baseline: model.baseline(), vector: model.query(query)? })
+    pub(in crate::engine) fn embedded(&self, model: &Model<'_>, query: &str) -> Result<Embedded> {
+        let (vector, env) = (model.query(query)?, &self.shared.env);
+        model.require_dimensions(&vector, env.tables.dimensions.get(&*env.read()?, &model.key)?)?;
+        Ok(Embedded { model: model.key, baseline: model.baseline(), vector })
     }
 }
 

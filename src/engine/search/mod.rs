@@ -181,7 +181,7 @@ impl Caller {
 
     fn embedded(&self, search: &Search, query: &Query) -> Result<Option<Embedded>> {
         let is_needed = self.is_hybrid(search) && !query.terms.is_empty();
-        is_needed.then(|| Embedded::new(&self.store.ready_model()?, &search.text)).transpose()
+        is_needed.then(|| self.store.embedded(&self.store.ready_model()?, &search.text)).transpose()
     }
 
     fn run<'a>(

@@ -1,5 +1,7 @@
 //! Scratch stores, and a way to run the binary.
 
+mod embedder;
+
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -7,6 +9,8 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 use truenorth::{Caller, Document, ErrorKind, Result, Search, Store, Visibility};
+
+pub use embedder::Thesaurus;
 
 /// A store that is removed when this is dropped.
 pub struct Scratch {
@@ -32,10 +36,29 @@ impl Scratch {
         scratch
     }
 
+    /// With the tests' embedder, and a vector for all that it holds so far.
+    pub fn hybrid(self) -> Self {
+        let store = self.store.with_embedder(Thesaurus::named("thesaurus"));
+        store.embed(|_, _| {}).unwrap();
+        Self { store, ..self }
+    }
+
     /// The binary, on this store.
     pub fn cli(&self) -> Cli {
         Cli::in_directory(self.directory.path()).with(&["--store", "store"])
     }
+}
+
+/// A folder of `fixtures`, where a test may change it.
+pub fn copy_of_fixture(name: &str) -> TempDir {
+    let (fixture, copy) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name), TempDir::new().unwrap());
+    let mut walk = ignore::WalkBuilder::new(&fixture);
+    let files = walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".truenorth").build();
+    for file in files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
+        let target = copy.path().join(file.strip_prefix(&fixture).unwrap());
+        std::fs::create_dir_all(target.parent().unwrap()).and_then(|()| std::fs::copy(file, target)).unwrap();
+    }
+    copy
 }
 
 /// The ids of the hits, in order.

@@ -123,18 +123,7 @@ fn init_writes_settings_that_work_and_never_overwrites() {
 
 #[test]
 fn the_example_repository_answers_from_its_decision() {
-    fn copy(from: &Path, to: &Path) {
-        fs::create_dir_all(to).unwrap();
-        for entry in fs::read_dir(from).unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != ".truenorth") {
-            if entry.path().is_dir() {
-                copy(&entry.path(), &to.join(entry.file_name()));
-            } else {
-                fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
-            }
-        }
-    }
-    let directory = tempfile::tempdir().unwrap();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/shop"), directory.path());
+    let directory = crate::common::copy_of_fixture("shop");
     let cli = Cli::in_directory(directory.path());
     let reply = cli.json(&["search", "how are failed payments retried"], "", 0);
     assert_eq!(reply["hits"][0]["id"], "docs/adr/0005-payment-retries-with-backoff.md");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use truenorth::{Caller, ErrorKind, Labels, Scope, Search, Store, Trust};
+use truenorth::{Caller, ErrorKind, Labels, Mode, Scope, Search, Store, Trust};
 
 use super::operations::{COMMON_WORD, caller, start_of};
 use super::reference::{Ids, Reference, Request, Role};
@@ -54,10 +54,12 @@ pub fn compare(store: &Store, state: &Reference, request: &Request, place: &str,
     };
 
     assert_eq!(rows(reader.list().unwrap()), expected(&readable), "list, {place}");
-    for history in [false, true] {
-        let hits = reader.search(Search::new(COMMON_WORD).limit(1000).history(history)).unwrap().hits;
+    for (history, mode) in
+        [false, true].into_iter().flat_map(|history| Mode::ALL.iter().map(move |mode| (history, *mode)))
+    {
+        let hits = reader.search(Search::new(COMMON_WORD).limit(1000).history(history).mode(mode)).unwrap().hits;
         let found = rows(hits.into_iter().map(|hit| hit.labels));
-        assert_eq!(found, expected(&state.hits(request, history)), "search, history {history}, {place}");
+        assert_eq!(found, expected(&state.hits(request, history)), "{mode} search, history {history}, {place}");
     }
     let queue = reader.queue().unwrap();
     seen.extend(queue.iter().find_map(|item| item.answering).map(|_| "waiting edit".to_owned()));

@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use truenorth::Store;
 
+use crate::common::Thesaurus;
 use compare::compare;
 use generator::{Generator, KINDS};
 use operations::{CALLERS, PROJECTS, caller};
@@ -40,7 +41,8 @@ fn the_store_agrees_with_a_naive_reference() {
 
 fn run(seed: u64, seen: &mut BTreeSet<String>) {
     let directory = tempfile::tempdir().unwrap();
-    let mut store = Store::open(&directory).unwrap();
+    let open = || Store::open(&directory).unwrap().with_embedder(Thesaurus::named("thesaurus"));
+    let mut store = open();
     let (mut rng, mut state) = (Rng::with_seed(seed), Reference::default());
     // A first write fixes a name's kind, which the reference takes as given.
     CALLERS.into_iter().for_each(|name| caller(&store, name).batch(|_| Ok(())).unwrap());
@@ -62,11 +64,12 @@ fn run(seed: u64, seen: &mut BTreeSet<String>) {
         if step % REOPEN_EVERY == 0 {
             // While a handle lives, opening the path again would only share it.
             drop(store);
-            store = Store::open(&directory).unwrap();
+            store = open();
             let found = store.admin().verify().unwrap();
             assert!(found.ok && !found.index_rebuilt, "{place}: {found:?}");
         }
         if step % COMPARE_EVERY == 0 {
+            store.embed(|_, _| {}).unwrap();
             for name in CALLERS {
                 let mut generator = Generator { rng: &mut rng, state: &state };
                 let mut requests = vec![Request::by(name), generator.request(name)];

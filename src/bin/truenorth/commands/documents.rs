@@ -90,6 +90,7 @@ fn import(session: &Session, file: &Path, collect: bool) -> Result<Exit> {
     drop((reading, indexing));
     let report = report.map_err(|error| if length.is_some() { error.at(file.display()) } else { error })?;
     report.warnings.iter().for_each(|warning| session.output.warn(warning));
+    session.embed_if_on();
     session
         .output
         .reply(&report, |done| format!("{} added, {} updated, {} unchanged.", done.added, done.updated, done.unchanged))

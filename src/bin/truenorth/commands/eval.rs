@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
-use truenorth::{Error, ErrorKind, Import, Result, Search, Store};
+use truenorth::{Error, ErrorKind, Import, Mode, Result, Search, Store};
 
+use crate::equipment::{self, Setting};
 use crate::input::{self, invalid};
 use crate::output::{Exit, progress_bar};
 use crate::session::Session;
@@ -22,6 +23,12 @@ pub struct EvalArgs {
     /// Which file of qrels/ to judge by
     #[arg(long, default_value = "test")]
     split: String,
+    /// lexical matches words, and hybrid meaning too
+    #[arg(long, value_name = "lexical|hybrid", default_value = "lexical")]
+    mode: Mode,
+    /// For hybrid: an `owner/name` on Hugging Face, or a folder
+    #[arg(long, default_value = Setting::EmbeddingModel.default())]
+    model: String,
 }
 
 /// Means over the queries that have a relevant document.
@@ -45,16 +52,22 @@ impl EvalArgs {
             return Err(invalid("no query has a relevant document; do the ids in qrels match those in queries.jsonl?"));
         }
         let scratch = tempfile::tempdir()?;
-        let (admin, corpus) = (Store::open(&scratch)?.admin(), self.file("corpus")?);
+        let embedder =
+            (self.mode == Mode::Hybrid).then(|| session.equipment.embedder(&self.model).get()).transpose()?;
+        let store = embedder.into_iter().fold(Store::open(&scratch)?, Store::with_embedder);
+        let (admin, corpus) = (store.admin(), self.file("corpus")?);
         let (reader, length) = input::open(&corpus)?;
         let bar = progress_bar(length, "{bytes}").with_message("reading");
         admin.import(bar.wrap_read(reader), Import::new()).map_err(|error| error.at(corpus.display()))?;
         drop(bar);
+        if self.mode == Mode::Hybrid {
+            equipment::embed(&store)?;
+        }
 
         // In a question, quotes are punctuation and not a required phrase.
-        let searches = queries
-            .iter()
-            .map(|query| Search::new(query.text.replace(['"', '“', '”'], " ")).limit(self.limit).snippets(false));
+        let searches = queries.iter().map(|query| {
+            Search::new(query.text.replace(['"', '“', '”'], " ")).mode(self.mode).limit(self.limit).snippets(false)
+        });
         let mut scores = Scores { queries: queries.len(), k: self.limit, ..Scores::default() };
         for (query, reply) in queries.iter().zip(admin.search_many(searches.collect())) {
             let grades = &judged[&query.id];

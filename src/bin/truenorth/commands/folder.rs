@@ -42,13 +42,18 @@ impl Command {
                 reply["project"] = json!(project);
                 output.reply(&reply, |_| render::folder::initialised(&project, &report))
             }
-            Self::Sync { watch: false } => show(output, &sync(session.folder()?)?),
+            Self::Sync { watch: false } => {
+                let report = sync(session.folder()?)?;
+                session.embed_if_on();
+                show(output, &report)
+            }
             Self::Sync { watch: true } => {
                 session.folder()?.watch(|synced| {
                     // A mistake in truenorth.toml is likely to be put right by the next save.
                     if let Err(error) = synced.and_then(|report| show(output, &report)) {
                         output.error(&error);
                     }
+                    session.embed_if_on();
                     ControlFlow::Continue(())
                 })?;
                 Ok(Exit::Done)

@@ -6,6 +6,7 @@ mod eval;
 mod folder;
 mod maintenance;
 mod memory;
+mod models;
 mod projects;
 mod review;
 mod search;
@@ -41,6 +42,8 @@ pub enum Command {
     #[command(flatten)]
     Review(review::Command),
     #[command(flatten)]
+    Models(models::Command),
+    #[command(flatten)]
     Server(server::Command),
     #[command(flatten)]
     Maintenance(maintenance::Command),
@@ -67,6 +70,7 @@ impl Command {
             Self::Memory(command) => command.run(session),
             Self::Agents(command) => command.run(session),
             Self::Review(command) => command.run(session),
+            Self::Models(command) => command.run(session),
             Self::Server(command) => command.run(session),
             Self::Maintenance(command) => command.run(session),
             Self::Eval(arguments) => arguments.run(session),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand, ValueEnum};
 use truenorth::{Check, Citation, Draft, Result, ReviewAction, Verdict, limits};
 
+use crate::equipment::Choice;
 use crate::input::{self, invalid};
 use crate::output::Exit;
 use crate::render::{self, review as show};
@@ -21,9 +22,9 @@ pub enum Command {
         /// The file is JSON Lines of `text`, each checked whole
         #[arg(long)]
         statements: bool,
-        /// What judges the statements
-        #[arg(long, default_value = "rules")]
-        verifier: Judge,
+        /// What judges the statements [default: model after `config models on`]
+        #[arg(long)]
+        verifier: Option<Judge>,
         #[command(flatten)]
         lens: Lens,
     },
@@ -84,6 +85,8 @@ pub enum Command {
 pub enum Judge {
     /// The built-in rules
     Rules,
+    /// The rules, and then a model, whose findings only flag
+    Model,
 }
 
 #[derive(Subcommand)]
@@ -200,7 +203,8 @@ impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let output = session.output;
         match self {
-            Self::Check { file, statements, verifier: Judge::Rules, lens } => {
+            Self::Check { file, statements, verifier, lens } => {
+                session.choose(Choice { verifier: verifier.map(|judge| judge == Judge::Model), ..Choice::default() });
                 let lines = statements.then(|| input::text_records(&file)).transpose()?;
                 let check = match &lines {
                     Some(lines) => Check::statements(lines.iter().map(|line| &line.text)),

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use truenorth::{Result, Search, SearchReply};
+use truenorth::{Mode, Result, Search, SearchReply};
 
+use crate::equipment::{self, Choice};
 use crate::output::Exit;
 use crate::session::{Lens, Need, Session};
 use crate::{input, render};
@@ -24,6 +25,9 @@ pub struct SearchArgs {
     /// How many hits at most
     #[arg(short = 'n', long, value_name = "K", default_value_t = 10)]
     limit: usize,
+    /// lexical matches words, and hybrid meaning too [default: hybrid after `config models on`]
+    #[arg(long, value_name = "lexical|hybrid")]
+    mode: Option<Mode>,
     /// Return each matching passage, and not only each document's best
     #[arg(long)]
     passages: bool,
@@ -52,9 +56,15 @@ struct Answer<'a> {
 
 impl SearchArgs {
     pub fn run(mut self, session: &Session) -> Result<Exit> {
+        if self.mode == Some(Mode::Hybrid) {
+            session.choose(Choice { embedder: Some(true), ..Choice::default() });
+            equipment::embed(&session.store(Need::Read)?)?;
+        }
         let caller = std::mem::take(&mut self.lens).apply(session.caller(Need::Read)?)?;
         let search = |text: &str| {
-            Search::new(text)
+            self.mode
+                .into_iter()
+                .fold(Search::new(text), Search::mode)
                 .limit(self.limit)
                 .passages(self.passages)
                 .history(self.history)

@@ -9,7 +9,7 @@ use truenorth::{Caller, ErrorKind, Project, Result, Store};
 
 use crate::session::{Need, Session};
 
-/// How often `truenorth.toml` is asked which store and project it names.
+/// How often the settings are asked which store, project and models they name.
 const SETTINGS_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Served {
@@ -38,11 +38,12 @@ impl Source {
     pub fn follow(session: &Arc<Session>) -> Result<Self> {
         let has_files = session.hand_over_syncing();
         let source = Self(Arc::new(RwLock::new(Served::of(session)?)));
+        let (watching, reading, shared) = (session.clone(), session.clone(), source.clone());
         if has_files {
-            let (watching, reading, shared) = (session.clone(), session.clone(), source.clone());
             std::thread::Builder::new().spawn(move || watch(&watching))?;
-            std::thread::Builder::new().spawn(move || shared.follow_settings(&reading))?;
         }
+        std::thread::Builder::new().spawn(move || shared.follow_settings(&reading))?;
+        session.keep_embedding()?;
         Ok(source)
     }
 

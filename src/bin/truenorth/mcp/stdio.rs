@@ -41,6 +41,7 @@ impl Transport for Stdio {
 
 /// Serves until standard input closes.
 pub fn serve(session: Arc<Session>) -> Result<Exit> {
+    session.keep_embedding()?;
     let server = Server(Stdio { agent: session.agent_name()?.unwrap_or_else(|| DEFAULT_AGENT.to_owned()), session });
     let failed =
         |error: &dyn std::fmt::Display| Error::new(ErrorKind::Io, format!("the MCP connection failed: {error}"));

@@ -41,8 +41,11 @@ fn hit(hit: &Hit) -> String {
         let inherited = if why.inherited { " (taken over)" } else { "" };
         let lift =
             why.lifted_over.as_ref().map(|rival| format!(" x lift {:.3} over {rival}", why.lift)).unwrap_or_default();
+        let similarity = why.similarity.map_or("no vector yet".to_owned(), |cosine| format!("cosine {cosine:.2}"));
+        let parts = |(words, meaning)| format!(" (words {words:.3} + meaning {meaning:.3}, {similarity})");
+        let parts = why.words.zip(why.meaning).map(parts).unwrap_or_default();
         let factors = format!(
-            "score {:.3} = relevance {:.3}{inherited} x trust {:.2} x authority {:.2}{lift}",
+            "score {:.3} = relevance {:.3}{parts}{inherited} x trust {:.2} x authority {:.2}{lift}",
             hit.score, why.relevance, why.trust_weight, why.authority_weight
         );
         text += &format!("  {}\n", paint(FAINT, &factors));

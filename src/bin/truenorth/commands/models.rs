@@ -1,0 +1,99 @@
+//! `config` and `embed`.
+
+use std::path::Path;
+
+use clap::{Subcommand, ValueEnum};
+use serde_json::{Map, json};
+use truenorth::{Result, Store};
+
+use crate::equipment::{self, Choice, OFF, ON, Setting};
+use crate::input::invalid;
+use crate::output::Exit;
+use crate::session::{Need, Session};
+
+/// The value that removes a setting.
+const DEFAULT: &str = "default";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show the store's settings, or as admin change one
+    #[command(
+        after_help = "Example:\n  truenorth config models on\n  truenorth config embedding-model ~/models/minilm"
+    )]
+    Config {
+        /// The setting [default: all of them]
+        key: Option<Setting>,
+        /// Its new value, or `default`
+        value: Option<String>,
+    },
+    /// Embed the passages that have no vector yet; `import` and `sync` do so while models are on
+    #[command(after_help = "Example:\n  truenorth embed")]
+    Embed,
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        match self {
+            Self::Config { key: Some(setting), value: Some(value) } => set(session, setting, &value),
+            Self::Config { key: Some(setting), value: None } => {
+                let value = setting.of(&session.store(Need::Read)?)?;
+                session.output.reply(&json!({ "key": setting.key(), "value": value }), |_| plain(&value))
+            }
+            Self::Config { key: None, .. } => {
+                let (store, mut all, mut text) = (session.store(Need::Read)?, Map::new(), String::new());
+                for setting in Setting::value_variants() {
+                    let value = setting.of(&store)?;
+                    text += &format!("{:<17}{}\n", setting.key(), plain(&value));
+                    all.insert(setting.key().to_owned(), value.into());
+                }
+                session.output.reply(&json!({ "settings": all }), |_| text)
+            }
+            Self::Embed => {
+                session.choose(Choice { embedder: Some(true), ..Choice::default() });
+                let embedded = equipment::embed(&session.store(Need::Read)?)?;
+                session.output.reply(&json!({ "embedded": embedded }), |_| format!("Embedded {embedded} passages."))
+            }
+        }
+    }
+}
+
+fn plain(value: &str) -> String {
+    crate::render::style::paint(crate::render::style::PLAIN, value)
+}
+
+/// A model is tried before it is named, so a setting that cannot work is never left behind.
+fn set(session: &Session, setting: Setting, given: &str) -> Result<Exit> {
+    let (admin, store, key) = (session.plain_caller(Need::Write)?, session.store(Need::Write)?, setting.key());
+    let value = parsed(setting, given.trim())?;
+    // Changes nothing, and refuses anybody else before a download starts.
+    admin.set_setting(key, store.setting(key)?.as_deref())?;
+    let shown = value.as_deref().unwrap_or(setting.default());
+    try_models(session, &store, setting, shown)?;
+    let changed = admin.set_setting(key, value.as_deref())?;
+    session.embed_if_on();
+    let reply = json!({ "key": key, "value": shown, "changed": changed });
+    session.output.reply(&reply, |_| format!("{key} = {}", plain(shown)))
+}
+
+fn parsed(setting: Setting, given: &str) -> Result<Option<String>> {
+    match (setting, given.to_lowercase().as_str()) {
+        (_, DEFAULT) => Ok(None),
+        (Setting::Models, ON | "true" | "yes") => Ok(Some(ON.to_owned())),
+        (Setting::Models, "false" | "no") | (Setting::Models | Setting::CheckingModel, OFF) => Ok(Some(OFF.to_owned())),
+        (Setting::Models, _) => Err(invalid(format!("`{given:.60}` is no value for models; give on or off"))),
+        // The store is used from other folders too.
+        _ if Path::new(given).is_dir() => Ok(Some(std::path::absolute(given)?.to_string_lossy().into_owned())),
+        _ => Ok(Some(given.to_owned())),
+    }
+}
+
+fn try_models(session: &Session, store: &Store, setting: Setting, value: &str) -> Result<()> {
+    match setting {
+        _ if value == OFF && setting != Setting::EmbeddingModel => Ok(()),
+        Setting::EmbeddingModel => session.equipment.embedder(value).get().map(drop),
+        Setting::CheckingModel => session.equipment.verifier(value).get().map(drop),
+        Setting::Models => [Setting::EmbeddingModel, Setting::CheckingModel]
+            .into_iter()
+            .try_for_each(|model| try_models(session, store, model, &model.of(store)?)),
+    }
+}

@@ -1,0 +1,163 @@
+//! The models that a store's settings ask for. Each is loaded when it is first needed.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use parking_lot::Mutex;
+use truenorth::{Embedder, Result, Stance, Store, Verifier};
+
+use crate::loading;
+use crate::output::{Output, progress_bar};
+
+pub const ON: &str = "on";
+pub const OFF: &str = "off";
+/// A model that could not be loaded is not tried again sooner, since that can mean waiting for the network.
+const RETRY_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Setting {
+    /// `on` to search by meaning too and to check drafts with a model, or `off`
+    Models,
+    /// An `owner/name` on Hugging Face, or a folder
+    EmbeddingModel,
+    /// The same, or `off` to check by the rules alone
+    CheckingModel,
+}
+
+impl Setting {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Models => "models",
+            Self::EmbeddingModel => "embedding-model",
+            Self::CheckingModel => "checking-model",
+        }
+    }
+
+    pub fn default(self) -> &'static str {
+        match self {
+            Self::Models => OFF,
+            Self::EmbeddingModel => loading::EMBEDDING_MODEL,
+            Self::CheckingModel => loading::CHECKING_MODEL,
+        }
+    }
+
+    pub fn of(self, store: &Store) -> Result<String> {
+        Ok(store.setting(self.key())?.unwrap_or_else(|| self.default().to_owned()))
+    }
+}
+
+/// What the command line says of a model, over the settings.
+#[derive(Clone, Copy, Default)]
+pub struct Choice {
+    pub embedder: Option<bool>,
+    pub verifier: Option<bool>,
+}
+
+pub struct Equipment {
+    output: Output,
+    embedder: Mutex<Option<Arc<Lazy<dyn Embedder>>>>,
+    verifier: Mutex<Option<Arc<Lazy<dyn Verifier>>>>,
+}
+
+impl Equipment {
+    pub fn new(output: Output) -> Self {
+        Self { output, embedder: Mutex::default(), verifier: Mutex::default() }
+    }
+
+    /// `store` with its models. One that is chosen outright is loaded now, so that its failure is the command's.
+    pub fn fit(&self, mut store: Store, choice: Choice) -> Result<Store> {
+        let is_on = Setting::Models.of(&store)? == ON;
+        if choice.embedder.unwrap_or(is_on) {
+            let embedder = self.embedder(&Setting::EmbeddingModel.of(&store)?);
+            choice.embedder.map(|_| embedder.get()).transpose()?;
+            store = store.with_embedder(embedder);
+        }
+        let checking = Setting::CheckingModel.of(&store)?;
+        if choice.verifier.unwrap_or(is_on && checking != OFF) {
+            let verifier = self.verifier(if checking == OFF { Setting::CheckingModel.default() } else { &checking });
+            choice.verifier.map(|_| verifier.get()).transpose()?;
+            store = store.with_verifier(verifier);
+        }
+        Ok(store)
+    }
+
+    pub fn embedder(&self, model: &str) -> Arc<Lazy<dyn Embedder>> {
+        Lazy::kept(&self.embedder, model, self.output, loading::embedder)
+    }
+
+    pub fn verifier(&self, model: &str) -> Arc<Lazy<dyn Verifier>> {
+        Lazy::kept(&self.verifier, model, self.output, loading::verifier)
+    }
+}
+
+/// Embeds what is missing, with a bar.
+pub fn embed(store: &Store) -> Result<u64> {
+    let mut bar = None;
+    store.embed(|done, total| {
+        let new =
+            || progress_bar(Some(total), "{human_pos}/{human_len} passages, {eta} left").with_message("embedding");
+        bar.get_or_insert_with(new).set_position(done);
+    })
+}
+
+pub fn if_on(store: Option<Store>, embed: impl FnOnce(&Store) -> Result<u64>) -> Result<u64> {
+    match store {
+        Some(store) if Setting::Models.of(&store)? == ON => embed(&store),
+        _ => Ok(0),
+    }
+}
+
+type Load<T> = fn(&str, Output) -> Result<Arc<T>>;
+
+pub struct Lazy<T: ?Sized> {
+    model: String,
+    output: Output,
+    load: Load<T>,
+    tried: Mutex<Option<(Result<Arc<T>>, Instant)>>,
+}
+
+impl<T: ?Sized> Lazy<T> {
+    fn kept(place: &Mutex<Option<Arc<Self>>>, model: &str, output: Output, load: Load<T>) -> Arc<Self> {
+        let mut place = place.lock();
+        place.take_if(|kept| kept.model != model);
+        let new = || Arc::new(Self { model: model.to_owned(), output, load, tried: Mutex::default() });
+        place.get_or_insert_with(new).clone()
+    }
+
+    pub fn get(&self) -> Result<Arc<T>> {
+        let mut tried = self.tried.lock();
+        // Loading needs rayon's pool, whose other threads may all be waiting here.
+        let may_retry = |at: &Instant| at.elapsed() > RETRY_AFTER && rayon::current_thread_index().is_none();
+        tried.take_if(|(result, at)| result.is_err() && may_retry(at));
+        tried.get_or_insert_with(|| ((self.load)(&self.model, self.output), Instant::now())).0.clone()
+    }
+}
+
+impl Embedder for Lazy<dyn Embedder> {
+    fn name(&self) -> Result<String> {
+        self.get()?.name()
+    }
+
+    fn embed(&self, passages: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.get()?.embed(passages)
+    }
+
+    fn embed_query(&self, query: &str) -> Result<Vec<f32>> {
+        self.get()?.embed_query(query)
+    }
+
+    fn baseline(&self) -> f32 {
+        self.get().map_or(0.0, |embedder| embedder.baseline())
+    }
+}
+
+impl Verifier for Lazy<dyn Verifier> {
+    fn name(&self) -> &str {
+        &self.model
+    }
+
+    fn verify(&self, statement: &str, passages: &[&str]) -> Result<Vec<Stance>> {
+        self.get()?.verify(statement, passages)
+    }
+}
