@@ -6,6 +6,7 @@ mod countries;
 mod lexicon;
 mod reader;
 pub mod rules;
+mod sentence;
 pub mod statements;
 mod values;
 mod verifier;

@@ -2,8 +2,9 @@
 //! the same or another quantity, version, date, country or polarity.
 
 use super::alignment::{Alignment, agree};
-use super::clause::{Atom, Clause, Lead, Part, clauses};
+use super::clause::{Atom, Clause, Lead, Part};
 use super::lexicon::{happens_once, is_inclusive, is_numbered, locates};
+use super::sentence::clauses;
 use super::statements::split;
 use super::values::Value;
 use super::verifier::Stance;

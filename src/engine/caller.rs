@@ -1,10 +1,8 @@
 //! Who is calling, and what their requests name.
 
 use super::handle::Store;
-use super::read::{Context, Request, View};
-use crate::model::record::Visit;
-use crate::model::{CallerKind, Result, Scope, Timestamp, limits, names};
-use crate::store::Counter;
+use super::plan::Context;
+use crate::model::{CallerKind, Result, Scope, Timestamp, names};
 
 /// A person or an agent using a [`Store`]. Every read is limited to what this caller may see at that moment.
 ///
@@ -15,6 +13,29 @@ pub struct Caller {
     pub(super) context: Context,
     pub(super) as_of: Option<Timestamp>,
     pub(super) reason: Option<String>,
+}
+
+impl Store {
+    /// Acts as the person `name`. The host vouches for who is calling.
+    pub fn person(&self, name: &str) -> Result<Caller> {
+        self.caller(name, CallerKind::Person)
+    }
+
+    /// Acts as the agent `name`.
+    pub fn agent(&self, name: &str) -> Result<Caller> {
+        self.caller(name, CallerKind::Agent)
+    }
+
+    /// Acts as `name`. A name's first write fixes its kind, and its calls as the other kind are then forbidden.
+    pub fn caller(&self, name: &str, kind: CallerKind) -> Result<Caller> {
+        names::check_name("a caller's name", name)?;
+        Ok(Caller::new(self.clone(), name, kind))
+    }
+
+    /// Acts as the person `admin`, who manages the store and otherwise reads by the same rules as everybody.
+    pub fn admin(&self) -> Caller {
+        Caller::new(self.clone(), names::ADMIN, CallerKind::Person)
+    }
 }
 
 impl Caller {
@@ -62,41 +83,5 @@ impl Caller {
         self.context.memory_of = Some(owner.into()).filter(|owner| *owner != self.context.name);
         self.reason = Some(reason.into()).filter(|reason| !reason.trim().is_empty());
         self
-    }
-
-    /// Runs `read` against one snapshot of the records, as this caller.
-    pub(super) fn read<T>(&self, read: impl FnOnce(&View<'_>) -> Result<T>) -> Result<T> {
-        self.context.workspace.iter().chain(&self.context.session).try_for_each(Scope::check)?;
-        let reason_logged = self.log_reason()?;
-        let shared = &self.store.shared;
-        let txn = shared.env.read()?;
-        let request = Request { context: &self.context, reason_logged, at: self.as_of.unwrap_or_else(Timestamp::now) };
-        let plan = shared.plans.get(&shared.env.tables, &txn, &request)?;
-        read(&View::new(&shared.env.tables, &txn, plan, request.at))
-    }
-
-    /// Records the reason before any granted memory is read. Returns whether there was a grant to invoke.
-    fn log_reason(&self) -> Result<bool> {
-        let Some(owner) = &self.context.memory_of else { return Ok(false) };
-        names::check_name("a memory's owner", owner)?;
-        let Some(reason) = &self.reason else { return Ok(false) };
-        limits::check("the reason", reason.len(), limits::TITLE_BYTES, "bytes")?;
-        let (env, tables) = (&self.store.shared.env, &self.store.shared.env.tables);
-        let txn = env.read()?;
-        let (Some(reader), Some(owner)) = (self.context.actor(tables, &txn)?, tables.actors.get(&txn, owner)?) else {
-            return Ok(false);
-        };
-        if tables.grants.get(&txn, &(reader, owner.key))?.is_none() {
-            return Ok(false);
-        }
-        drop(txn);
-        let mut txn = env.write()?;
-        let number = tables.take(&mut txn, Counter::Events)?;
-        tables.visits.put(
-            &mut txn,
-            &(owner.key, number),
-            &Visit { reader, at: Timestamp::now(), reason: reason.clone() },
-        )?;
-        txn.commit().map(|()| true)
     }
 }

@@ -7,14 +7,13 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::caller::Caller;
 use super::embedding::{Embedder, Embedding, Model};
 use super::indexer::Indexer;
-use super::read::PlanCache;
-use super::search::Topics;
+use super::plan::PlanCache;
+use super::topic_cache::TopicCache;
 use crate::check::Verifier;
 use crate::index::Stamp;
-use crate::model::{CallerKind, Error, ErrorKind, Result, names};
+use crate::model::{Error, ErrorKind, Result};
 use crate::store::Environment;
 
 /// One directory of documents, projects and their index.
@@ -31,7 +30,7 @@ pub(super) struct Shared {
     pub env: Environment,
     pub indexer: Indexer,
     pub plans: PlanCache,
-    pub topics: Topics,
+    pub topics: TopicCache,
     /// The last model that was left with nothing to embed, and how far the index had got.
     embedded: Mutex<Option<(u64, Option<Stamp>)>>,
 }
@@ -77,7 +76,7 @@ impl Store {
             env,
             indexer: Indexer::default(),
             plans: PlanCache::default(),
-            topics: Topics::default(),
+            topics: TopicCache::default(),
             embedded: Mutex::default(),
         });
         open.insert(directory, Arc::downgrade(&shared));
@@ -126,27 +125,6 @@ impl Store {
     /// The store's directory.
     pub fn path(&self) -> &Path {
         self.shared.env.directory()
-    }
-
-    /// Acts as the person `name`. The host vouches for who is calling.
-    pub fn person(&self, name: &str) -> Result<Caller> {
-        self.caller(name, CallerKind::Person)
-    }
-
-    /// Acts as the agent `name`.
-    pub fn agent(&self, name: &str) -> Result<Caller> {
-        self.caller(name, CallerKind::Agent)
-    }
-
-    /// Acts as `name`. A name's first write fixes its kind, and its calls as the other kind are then forbidden.
-    pub fn caller(&self, name: &str, kind: CallerKind) -> Result<Caller> {
-        names::check_name("a caller's name", name)?;
-        Ok(Caller::new(self.clone(), name, kind))
-    }
-
-    /// Acts as the person `admin`, who manages the store and otherwise reads by the same rules as everybody.
-    pub fn admin(&self) -> Caller {
-        Caller::new(self.clone(), names::ADMIN, CallerKind::Person)
     }
 
     /// Merges the index into one segment, which is the fastest to search. Never needed for correct results.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::caller::Caller;
-use super::read::{Labels, Notice};
+use super::notice::Notice;
+use super::read::Labels;
 use crate::model::{Result, Trust, Warning};
 use crate::policy::access::Reach;
 

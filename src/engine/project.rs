@@ -3,7 +3,8 @@
 use std::ops::Deref;
 
 use super::caller::Caller;
-use super::read::{ProjectInfo, find_project};
+use super::plan::find_project;
+use super::read::ProjectInfo;
 use super::write::ProjectSettings;
 use crate::model::Result;
 

@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::files::Known;
+use super::files::{Hash, Known};
 use super::report::{Problem, SyncReport};
 use crate::{Batch, Connector, Error, Result, Timestamp};
-
-pub type Hash = [u8; 32];
 
 /// Another release may read files differently, so it reads them all again.
 const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1\n");

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Hash;
 use super::links::Links;
 use super::record::Record;
 use super::walk::Stamp;
 use crate::{Document, Origin, SourceStatus, Timestamp, decode_text, limits};
+
+pub type Hash = [u8; 32];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Known {

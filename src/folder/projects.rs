@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::checkpoint::Hash;
 use super::config::{self, Config, ProjectConfig};
+use super::files::Hash;
 use super::patterns::{Patterns, is_glob, is_under, join};
 use super::report::{FileWarning, Problem, ProblemCode};
 use super::resolve::Node;

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Folder;
-use super::checkpoint::{Checkpoint, Detail, Hash, Ledger, Summary};
+use super::checkpoint::{Checkpoint, Detail, Ledger, Summary};
 use super::config::{self, Config};
-use super::files::{self, Content, Draft, Known, Unread};
+use super::files::{self, Content, Draft, Hash, Known, Unread};
 use super::git::{self, Checkout};
 use super::links::{Graph, Links};
 use super::patterns::is_under;

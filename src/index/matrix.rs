@@ -9,7 +9,6 @@ use tantivy::index::SegmentId;
 use wide::{i8x16, i16x16, i32x8};
 
 use super::segment::Segment;
-use super::snapshot::{ChunkAt, Snapshot};
 use crate::model::vector::Vector;
 use crate::model::{Error, Result};
 
@@ -32,6 +31,25 @@ pub trait Vectors {
 pub struct MatrixCache(Mutex<FxHashMap<(u64, SegmentId), Arc<RwLock<Matrix>>>>);
 
 impl MatrixCache {
+    fn with<T>(&self, segment: &Segment, vectors: &dyn Vectors, read: impl FnOnce(&Matrix) -> T) -> Result<T> {
+        let (key, new) = ((vectors.model(), segment.reader.segment_id()), || Matrix::new(segment.len()));
+        let matrix = self.0.lock().entry(key).or_insert_with(|| Arc::new(RwLock::new(new()))).clone();
+        if matrix.read().is_behind(vectors) {
+            matrix.write().fill(segment, vectors)?;
+        }
+        Ok(read(&matrix.read()))
+    }
+
+    /// The first `most` live chunks of `segment` that have no vector.
+    pub fn unembedded(&self, segment: &Segment, vectors: &dyn Vectors, most: usize) -> Result<Vec<u32>> {
+        self.with(segment, vectors, |held| held.missing.iter().filter(|at| segment.is_alive(*at)).take(most).collect())
+    }
+
+    /// For each chunk of `segment`, at least its cosine with `query`. Minus infinity for one with no vector.
+    pub fn scan(&self, segment: &Segment, vectors: &dyn Vectors, query: &Vector) -> Result<Vec<f32>> {
+        self.with(segment, vectors, |held| held.scan(query))?
+    }
+
     /// Lets go of what was kept for segments that have been merged away.
     pub fn forget(&self, gone: &[SegmentId]) {
         self.0.lock().retain(|(_, segment), _| !gone.contains(segment));
@@ -102,7 +120,6 @@ impl Matrix {
         if self.dimensions == dimensions { Ok(()) } else { Err(Error::corrupt("one model's vectors differ in length")) }
     }
 
-    /// For each chunk, at least its cosine with `query`. Minus infinity for one with no vector.
     fn scan(&self, query: &Vector) -> Result<Vec<f32>> {
         if self.dimensions == 0 {
             return Ok(vec![f32::NEG_INFINITY; self.rows.len()]);
@@ -119,34 +136,6 @@ impl Matrix {
             products.fold(i32x8::splat(0), |sum, more| sum + more).reduce_add() as f32 * row.scale + row.error
         };
         Ok(self.codes.chunks_exact(query.len()).zip(&self.rows).map(bound).collect())
-    }
-}
-
-impl Snapshot {
-    fn with_matrix<T>(&self, segment: &Segment, vectors: &dyn Vectors, read: impl FnOnce(&Matrix) -> T) -> Result<T> {
-        let (key, new) = ((vectors.model(), segment.reader.segment_id()), || Matrix::new(segment.len()));
-        let matrix = self.matrices.0.lock().entry(key).or_insert_with(|| Arc::new(RwLock::new(new()))).clone();
-        if matrix.read().is_behind(vectors) {
-            matrix.write().fill(segment, vectors)?;
-        }
-        Ok(read(&matrix.read()))
-    }
-
-    /// The live chunks that have no vector, or the first `most` of them.
-    pub fn unembedded(&self, vectors: &dyn Vectors, most: usize) -> Result<Vec<ChunkAt>> {
-        let mut found = Vec::new();
-        for (ordinal, segment) in (0..).zip(&self.segments) {
-            self.with_matrix(segment, vectors, |matrix| {
-                let live = matrix.missing.iter().filter(|chunk| segment.is_alive(*chunk));
-                found.extend(live.take(most - found.len()).map(|chunk| ChunkAt { segment: ordinal, chunk }));
-            })?;
-        }
-        Ok(found)
-    }
-
-    /// For each chunk of `segment`, at least its cosine with `query`. Minus infinity for one with no vector.
-    pub(super) fn scan(&self, segment: &Segment, vectors: &dyn Vectors, query: &Vector) -> Result<Vec<f32>> {
-        self.with_matrix(segment, vectors, |matrix| matrix.scan(query))?
     }
 }
 

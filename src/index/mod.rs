@@ -2,6 +2,7 @@
 
 mod files;
 mod matrix;
+mod postings;
 mod schema;
 mod scorer;
 mod segment;
@@ -12,7 +13,9 @@ mod writer;
 pub use files::Scrutiny;
 pub use matrix::Vectors;
 pub use schema::{ChunkFacts, Stamp};
-pub use scorer::{Blend, CLASSES, Class, FIRST_CLASS, Judge, Masks, Meaning, Pass, Scored, Scorer};
+pub use scorer::{
+    Blend, CLASSES, Class, FIRST_CLASS, Judge, Masks, Meaning, Pass, Scored, Scorer, score_exhaustively, score_pruned,
+};
 pub use snapshot::{ChunkAt, Snapshot};
 pub use writer::{ChunkRow, Merge, Writer};
 

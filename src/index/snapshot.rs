@@ -9,9 +9,9 @@ use tantivy::{DocId, Index};
 
 use super::failed;
 use super::files::{self, Mark, Scrutiny};
-use super::matrix::MatrixCache;
+use super::matrix::{MatrixCache, Vectors};
+use super::postings::ImpactCache;
 use super::schema::{ChunkFacts, FIELDS, Stamp};
-use super::scorer::ImpactCache;
 use super::segment::Segment;
 use crate::model::Result;
 use crate::model::record::DocKey;
@@ -115,6 +115,16 @@ impl Snapshot {
         (0..).zip(&self.segments).flat_map(|(segment, held)| {
             (0..held.len()).filter(|chunk| held.is_alive(*chunk)).map(move |chunk| ChunkAt { segment, chunk })
         })
+    }
+
+    /// The first `most` live chunks that have no vector.
+    pub fn unembedded(&self, vectors: &dyn Vectors, most: usize) -> Result<Vec<ChunkAt>> {
+        let mut found = Vec::new();
+        for (segment, held) in (0..).zip(&self.segments) {
+            let chunks = self.matrices.unembedded(held, vectors, most - found.len())?;
+            found.extend(chunks.into_iter().map(|chunk| ChunkAt { segment, chunk }));
+        }
+        Ok(found)
     }
 
     /// Orders a document's chunks, and is zero for its first.

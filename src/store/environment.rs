@@ -1,92 +1,30 @@
-//! Opening the LMDB environment, and its transactions.
+//! Opening the LMDB environment.
 
 use std::fs::{self, File};
 use std::io;
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use heed::types::Bytes;
 use heed::{CommitOrAbort, CompactionOption, EnvOpenOptions, MdbError, WithoutTls};
 
+use super::failure::{MOST_READERS, Stored, failed};
 use super::lock::FileLock;
 use super::pages::Pages;
-use super::table::{RawTable, Table};
+use super::table::Table;
 use super::tables::{Counter, Tables};
+use super::transaction::{DATA_FILE, RawTable, ReadTxn, WRITE_LOCK, WriteTxn, modified, vouch};
 use crate::model::record::{ADMIN_KEY, Actor, EVERYBODY_KEY, LogEntry};
 use crate::model::{CallerKind, Error, ErrorKind, Result, names};
 
 /// The layout of the tables and their records.
 pub const FORMAT: u64 = 1;
-const DATA_FILE: &str = "data.mdb";
-const WRITE_LOCK: &str = "write.lock";
 /// Address space, not memory or disk: the file grows as it is written.
 const MAP_BYTES: usize = 1 << if usize::BITS >= 64 { 40 } else { 30 };
 const MOST_TABLES: usize = 64;
-const MOST_READERS: u32 = 2048;
 const WRITE_PATIENCE: Duration = Duration::from_secs(30);
 /// Pages checked at each open: every table's root, and the whole of a small store.
 const PAGES_CHECKED_AT_OPEN: usize = 128;
-/// Large values that a transaction may hold in memory.
-const UNSPILLED_BYTES: usize = 256 << 20;
-/// The length of LMDB's list of dirty pages.
-const DIRTY_LIST_ENTRIES: usize = 1 << 17;
-
-pub type Txn<'e> = heed::RoTxn<'e>;
-pub type ReadTxn<'e> = heed::RoTxn<'e, WithoutTls>;
-
-pub struct WriteTxn<'e> {
-    pub(super) inner: heed::RwTxn<'e>,
-    directory: &'e Path,
-    page_bytes: usize,
-    unspilled_bytes: usize,
-    _lock: FileLock,
-}
-
-impl<'e> Deref for WriteTxn<'e> {
-    type Target = Txn<'e>;
-
-    fn deref(&self) -> &Txn<'e> {
-        &self.inner
-    }
-}
-
-impl WriteTxn<'_> {
-    pub fn commit(self) -> Result<()> {
-        self.inner.commit()?;
-        vouch(self.directory, modified(self.directory, DATA_FILE));
-        Ok(())
-    }
-
-    pub(super) fn put(&mut self, table: RawTable, key: &[u8], value: &[u8]) -> Result<()> {
-        if value.len() >= self.page_bytes {
-            self.unspilled_bytes += value.len() + self.page_bytes;
-        }
-        if self.unspilled_bytes > UNSPILLED_BYTES {
-            self.spill(table)?;
-        }
-        Ok(table.put(&mut self.inner, key, value)?)
-    }
-
-    /// Has LMDB write its dirty pages out, uncommitted, and free their memory.
-    ///
-    /// It does so only when its list of them is nearly full, and a value of any size takes one entry, so long texts
-    /// would fill the heap first. But before a put it makes room for twice the pages of the value. Reserving half the
-    /// list's worth, and never touching it, makes it spill everything.
-    fn spill(&mut self, table: RawTable) -> Result<()> {
-        // Too long to be a number, and not UTF-8, so it is nobody's key.
-        let key = &[0xFF; 64][..];
-        let bytes = DIRTY_LIST_ENTRIES / 2 * self.page_bytes;
-        match table.put_reserved(&mut self.inner, key, bytes, |_| Err(io::ErrorKind::WriteZero.into())) {
-            Err(heed::Error::Io(error)) if error.kind() == io::ErrorKind::WriteZero => {}
-            other => other?,
-        }
-        table.delete(&mut self.inner, key)?;
-        self.unspilled_bytes = 0;
-        Ok(())
-    }
-}
-
 pub struct Environment {
     env: heed::Env<WithoutTls>,
     directory: PathBuf,
@@ -110,7 +48,7 @@ impl Environment {
             }
             (Pages::open(&data)?.page_bytes(), open_lmdb(directory)?)
         };
-        env.clear_stale_readers()?;
+        env.clear_stale_readers().stored()?;
         // The file is checked whole if something other than a commit was the last to write to it.
         let written = modified(directory, DATA_FILE);
         let is_suspect = written != modified(directory, WRITE_LOCK)
@@ -164,7 +102,7 @@ impl Environment {
     pub fn copy_to(&self, directory: &Path) -> Result<()> {
         fs::create_dir_all(directory)?;
         let mut copy = tempfile::Builder::new().prefix("partial-").tempfile_in(directory)?;
-        self.env.copy_to_file(copy.as_file_mut(), CompactionOption::Enabled)?;
+        self.env.copy_to_file(copy.as_file_mut(), CompactionOption::Enabled).stored()?;
         copy.as_file().sync_all()?;
         copy.persist_noclobber(directory.join(DATA_FILE)).map_err(|failed| failed.error)?;
         sync_directory(directory)
@@ -176,10 +114,10 @@ impl Environment {
 
     pub fn read(&self) -> Result<ReadTxn<'_>> {
         match self.env.read_txn() {
-            Err(heed::Error::Mdb(MdbError::ReadersFull)) if self.env.clear_stale_readers()? > 0 => {
-                Ok(self.env.read_txn()?)
+            Err(heed::Error::Mdb(MdbError::ReadersFull)) if self.env.clear_stale_readers().stored()? > 0 => {
+                Ok(self.env.read_txn().stored()?)
             }
-            txn => Ok(txn?),
+            txn => Ok(txn.stored()?),
         }
     }
 
@@ -187,26 +125,14 @@ impl Environment {
         // LMDB would wait for its own writer's lock for ever.
         let _lock = lock(&self.directory, WRITE_LOCK)?;
         // A killed reader's slot would keep every page written since from being reused.
-        self.env.clear_stale_readers()?;
+        self.env.clear_stale_readers().stored()?;
         let (directory, page_bytes) = (&self.directory, self.page_bytes);
-        Ok(WriteTxn { inner: self.env.write_txn()?, directory, page_bytes, unspilled_bytes: 0, _lock })
-    }
-}
-
-fn modified(directory: &Path, name: &str) -> Option<SystemTime> {
-    fs::metadata(directory.join(name)).and_then(|found| found.modified()).ok()
-}
-
-/// Notes, as the write lock's own time, that the data file was sound as of `written`. Failing only costs a check.
-fn vouch(directory: &Path, written: Option<SystemTime>) {
-    if let Some(written) = written {
-        let _ =
-            File::options().write(true).open(directory.join(WRITE_LOCK)).and_then(|lock| lock.set_modified(written));
+        Ok(WriteTxn { inner: self.env.write_txn().stored()?, directory, page_bytes, unspilled_bytes: 0, _lock })
     }
 }
 
 fn check_pages(env: &heed::Env<WithoutTls>, directory: &Path, most: usize) -> Result<()> {
-    let _pinned = env.read_txn()?;
+    let _pinned = env.read_txn().stored()?;
     Pages::check(&directory.join(DATA_FILE), most)
 }
 
@@ -246,7 +172,7 @@ fn open_lmdb(directory: &Path) -> Result<heed::Env<WithoutTls>> {
                               some macOS sandboxes, or between containers whose processes have the same ids";
                 return Err(Error::new(ErrorKind::Io, format!("{error}; {advice}")));
             }
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(failed(error)),
         }
     }
 }
@@ -255,16 +181,19 @@ type Handles = [Option<RawTable>; MOST_TABLES];
 
 /// `None` if some table is missing.
 fn open_tables(env: &heed::Env<WithoutTls>) -> Result<Option<Tables>> {
-    let opened = env.open_databases_and_commit(env.read_txn()?, |opener, txn| {
-        let mut handles = [None; MOST_TABLES];
-        for (handle, name) in handles.iter_mut().zip(Tables::NAMES) {
-            *handle = opener.open_database::<Bytes, Bytes>(txn, Some(name))?;
-        }
-        Ok::<_, heed::Error>(CommitOrAbort::<_, ()>::Commit(handles))
-    })?;
+    let opened = env
+        .open_databases_and_commit(env.read_txn().stored()?, |opener, txn| {
+            let mut handles = [None; MOST_TABLES];
+            for (handle, name) in handles.iter_mut().zip(Tables::NAMES) {
+                *handle = opener.open_database::<Bytes, Bytes>(txn, Some(name))?;
+            }
+            Ok::<_, heed::Error>(CommitOrAbort::<_, ()>::Commit(handles))
+        })
+        .stored()?;
     let handles: Handles = opened.unwrap_commit();
     if let Some(counters) = handles[0] {
-        let format = Table::<String, u64>::new("counters", counters).get(&*env.read_txn()?, &Counter::Format.key())?;
+        let format =
+            Table::<String, u64>::new("counters", counters).get(&*env.read_txn().stored()?, &Counter::Format.key())?;
         if let Some(format) = format.filter(|format| *format > FORMAT) {
             let message = format!("it has format {format}, and this release reads up to {FORMAT}; upgrade truenorth");
             return Err(Error::new(ErrorKind::Corrupt, message));
@@ -274,40 +203,17 @@ fn open_tables(env: &heed::Env<WithoutTls>) -> Result<Option<Tables>> {
 }
 
 fn create_tables(env: &heed::Env<WithoutTls>) -> Result<Tables> {
-    let created = env.create_databases_and_commit(env.write_txn()?, |creator, txn| {
-        let mut handles = [None; MOST_TABLES];
-        for (handle, name) in handles.iter_mut().zip(Tables::NAMES) {
-            *handle = Some(creator.create_database::<Bytes, Bytes>(txn, Some(name))?);
-        }
-        Ok::<_, heed::Error>(CommitOrAbort::<_, ()>::Commit(handles))
-    })?;
+    let created = env
+        .create_databases_and_commit(env.write_txn().stored()?, |creator, txn| {
+            let mut handles = [None; MOST_TABLES];
+            for (handle, name) in handles.iter_mut().zip(Tables::NAMES) {
+                *handle = Some(creator.create_database::<Bytes, Bytes>(txn, Some(name))?);
+            }
+            Ok::<_, heed::Error>(CommitOrAbort::<_, ()>::Commit(handles))
+        })
+        .stored()?;
     let handles: Handles = created.unwrap_commit();
     Tables::new(handles.into_iter().flatten().collect()).ok_or_else(|| Error::corrupt("its tables could not be made"))
-}
-
-#[doc(hidden)]
-impl From<heed::Error> for Error {
-    fn from(error: heed::Error) -> Self {
-        match error {
-            heed::Error::Io(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-                Self::new(ErrorKind::Io, "out of memory, and nothing was written; split the write or allow more")
-            }
-            heed::Error::Io(error) => {
-                Self::new(ErrorKind::Io, format!("{error}; check the store's disk and its space"))
-            }
-            heed::Error::Mdb(MdbError::MapFull | MdbError::MapResized) => Self::new(
-                ErrorKind::Io,
-                "the store has filled its address space, and nothing was written; raise `ulimit -v`",
-            ),
-            heed::Error::Mdb(MdbError::TxnFull) => {
-                Self::new(ErrorKind::LimitExceeded, "the write is too large, and nothing was written; split it")
-            }
-            heed::Error::Mdb(MdbError::ReadersFull) => {
-                Self::new(ErrorKind::Busy, format!("the store already has {MOST_READERS} readers; try again"))
-            }
-            other => Self::corrupt(other),
-        }
-    }
 }
 
 #[cfg(test)]

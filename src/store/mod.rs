@@ -1,13 +1,16 @@
 //! The records, on LMDB. The only user of heed.
 
 mod environment;
+mod failure;
 mod key;
 mod lock;
 mod pages;
 mod rows;
 mod table;
 mod tables;
+mod transaction;
 
-pub use environment::{Environment, FORMAT, Txn, WriteTxn};
+pub use environment::{Environment, FORMAT};
 pub use lock::FileLock;
 pub use tables::{Counter, KeySet, Tables};
+pub use transaction::{ReadTxn, Txn, WriteTxn};

@@ -3,16 +3,14 @@
 use std::marker::PhantomData;
 use std::ops::{Bound, Range};
 
-use heed::types::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::environment::{Txn, WriteTxn};
+use super::failure::Stored;
 use super::key::Key;
+use super::transaction::{RawTable, Txn, WriteTxn};
 use crate::model::record::DocKey;
 use crate::model::{Error, Result};
-
-pub(super) type RawTable = heed::Database<'static, Bytes, Bytes>;
 
 pub struct Table<K, V> {
     name: &'static str,
@@ -42,22 +40,22 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 
     fn row(&self, row: heed::Result<(&[u8], &[u8])>) -> Result<(K, V)> {
-        let (key, stored) = row?;
+        let (key, stored) = row.stored()?;
         Ok((K::read(&mut &*key).ok_or_else(|| self.damaged())?, self.value(key, stored)?))
     }
 
     pub fn get(&self, txn: &Txn<'_>, key: &K) -> Result<Option<V>> {
         let key = key.bytes();
-        self.raw.get(txn, &key)?.map(|stored| self.value(&key, stored)).transpose()
+        self.raw.get(txn, &key).stored()?.map(|stored| self.value(&key, stored)).transpose()
     }
 
     pub fn contains(&self, txn: &Txn<'_>, key: &K) -> Result<bool> {
-        Ok(self.raw.get(txn, &key.bytes())?.is_some())
+        Ok(self.raw.get(txn, &key.bytes()).stored()?.is_some())
     }
 
     /// Every key, without reading the values.
     pub fn keys(&self, txn: &Txn<'_>) -> Result<Vec<K>> {
-        self.raw.iter(txn)?.map(|row| K::read(&mut row?.0).ok_or_else(|| self.damaged())).collect()
+        self.raw.iter(txn).stored()?.map(|row| K::read(&mut row.stored()?.0).ok_or_else(|| self.damaged())).collect()
     }
 
     /// A record that another record points to, so that its absence is damage.
@@ -80,29 +78,29 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 
     pub fn delete(&self, txn: &mut WriteTxn<'_>, key: &K) -> Result<bool> {
-        Ok(self.raw.delete(&mut txn.inner, &key.bytes())?)
+        Ok(self.raw.delete(&mut txn.inner, &key.bytes()).stored()?)
     }
 
     /// Deletes every row with a key in `keys`.
     pub fn delete_range(&self, txn: &mut WriteTxn<'_>, keys: Range<K>) -> Result<()> {
         let (start, end) = (keys.start.bytes(), keys.end.bytes());
-        self.raw.delete_range(&mut txn.inner, &(Bound::Included(&start[..]), Bound::Excluded(&end[..])))?;
+        self.raw.delete_range(&mut txn.inner, &(Bound::Included(&start[..]), Bound::Excluded(&end[..]))).stored()?;
         Ok(())
     }
 
     pub fn iter<'t>(&'t self, txn: &'t Txn<'_>) -> Result<impl Iterator<Item = Result<(K, V)>> + 't> {
-        Ok(self.raw.iter(txn)?.map(|row| self.row(row)))
+        Ok(self.raw.iter(txn).stored()?.map(|row| self.row(row)))
     }
 
     /// The rows from `start` on.
     pub fn from<'t>(&'t self, txn: &'t Txn<'_>, start: &K) -> Result<impl Iterator<Item = Result<(K, V)>> + 't> {
         let start = start.bytes();
-        Ok(self.raw.range(txn, &(Bound::Included(&start[..]), Bound::Unbounded))?.map(|row| self.row(row)))
+        Ok(self.raw.range(txn, &(Bound::Included(&start[..]), Bound::Unbounded)).stored()?.map(|row| self.row(row)))
     }
 
     /// The greatest key, without reading its value.
     pub fn last_key(&self, txn: &Txn<'_>) -> Result<Option<K>> {
-        self.raw.last(txn)?.map(|(key, _)| K::read(&mut &*key).ok_or_else(|| self.damaged())).transpose()
+        self.raw.last(txn).stored()?.map(|(key, _)| K::read(&mut &*key).ok_or_else(|| self.damaged())).transpose()
     }
 
     /// The row with the greatest key that is not above `key`.
@@ -114,12 +112,12 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
 impl<A: Key, B: Key, V: Serialize + DeserializeOwned> Table<(A, B), V> {
     /// The rows whose key starts with `first`, by the rest of their key.
     pub fn under(&self, txn: &Txn<'_>, first: &A) -> Result<Vec<(B, V)>> {
-        let rows = self.raw.prefix_iter(txn, &first.bytes())?;
+        let rows = self.raw.prefix_iter(txn, &first.bytes()).stored()?;
         rows.map(|row| self.row(row).map(|((_, second), value)| (second, value))).collect()
     }
 
     pub fn any_under(&self, txn: &Txn<'_>, first: &A) -> Result<bool> {
-        Ok(self.raw.prefix_iter(txn, &first.bytes())?.next().transpose()?.is_some())
+        Ok(self.raw.prefix_iter(txn, &first.bytes()).stored()?.next().transpose().stored()?.is_some())
     }
 
     pub fn keys_under(&self, txn: &Txn<'_>, first: &A) -> Result<Vec<B>> {
@@ -142,7 +140,7 @@ impl Texts {
     }
 
     pub fn part<'t>(&self, txn: &'t Txn<'_>, document: DocKey, version: u32, span: Range<usize>) -> Result<&'t str> {
-        let bytes = self.raw.get(txn, &(document, version).bytes())?;
+        let bytes = self.raw.get(txn, &(document, version).bytes()).stored()?;
         let part = bytes.and_then(|bytes| bytes.get(span.start..span.end.min(bytes.len())));
         part.and_then(|part| std::str::from_utf8(part).ok())
             .ok_or_else(|| Error::corrupt("a text is missing or garbled"))
@@ -153,11 +151,11 @@ impl Texts {
     }
 
     pub fn delete(&self, txn: &mut WriteTxn<'_>, document: DocKey, version: u32) -> Result<bool> {
-        Ok(self.raw.delete(&mut txn.inner, &(document, version).bytes())?)
+        Ok(self.raw.delete(&mut txn.inner, &(document, version).bytes()).stored()?)
     }
 
     pub fn keys<'t>(&self, txn: &'t Txn<'_>) -> Result<impl Iterator<Item = Result<(DocKey, u32)>> + 't> {
         let key = |mut key: &[u8]| Key::read(&mut key).ok_or_else(|| Error::corrupt("a text's key is garbled"));
-        Ok(self.raw.iter(txn)?.map(move |row| key(row?.0)))
+        Ok(self.raw.iter(txn).stored()?.map(move |row| key(row.stored()?.0)))
     }
 }

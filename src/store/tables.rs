@@ -2,9 +2,9 @@
 
 use roaring::RoaringBitmap;
 
-use super::environment::{Txn, WriteTxn};
 use super::rows::Rows;
-use super::table::{RawTable, Table, Texts};
+use super::table::{Table, Texts};
+use super::transaction::{RawTable, Txn, WriteTxn};
 use crate::model::record::{
     Actor, ActorKey, Collection, Declared, Digest, DocKey, Entry, Findings, Grant, Head, Link, LogEntry, Pin, Project,
     ProjectKey, Receipt, Refuted, ReviewEvent, Token, Version, Visit,

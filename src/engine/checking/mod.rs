@@ -11,9 +11,9 @@ use serde::Serialize;
 pub use submit::{Draft, Submission};
 
 use super::caller::Caller;
-use super::read::Notice;
+use super::notice::Notice;
+use super::statement::Statement;
 use crate::check::statements::{Sentence, sentences};
-use crate::model::record::PassageRef;
 use crate::model::{Finding, NoticeCode, Result, Verdict, limits};
 use crate::text::one_line;
 
@@ -76,6 +76,7 @@ impl<T: Into<String>> From<T> for Check {
 
 /// What a check found. `pass` means that no conflict was found, not that the draft is true: see `unverified`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CheckReply {
     /// The worst finding's consequence.
@@ -88,36 +89,6 @@ pub struct CheckReply {
     pub statements: Vec<Statement>,
     /// What kept the check from being whole, and what is wrong with the brief.
     pub notices: Vec<Notice>,
-}
-
-/// One statement of a draft.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Statement {
-    /// As plain text.
-    pub text: String,
-    /// Its line in the draft, or its place among the statements given, from 1.
-    pub line: u32,
-    /// What was found.
-    pub result: Finding,
-    /// The passages behind that. Empty if it is unverified.
-    pub evidence: Vec<Evidence>,
-}
-
-/// A passage that supports, contradicts or refutes a statement.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// Its document.
-    pub id: String,
-    /// Its words.
-    pub text: String,
-    /// The line on which they start, except in a refuted list.
-    pub line: Option<u32>,
-    /// Whether the document is in the brief.
-    pub in_brief: bool,
-    #[serde(skip)]
-    pub(super) source: PassageRef,
 }
 
 impl Caller {

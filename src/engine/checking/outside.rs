@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use super::Evidence;
 use super::judge::Judged;
 use crate::check::{Stance, Verifier};
-use crate::engine::read::Notice;
+use crate::engine::notice::Notice;
+use crate::engine::statement::Evidence;
 use crate::model::{Finding, NoticeCode, Verdict};
 
 /// Settles what it can of the unverified statements. Its first failure ends the consultation.

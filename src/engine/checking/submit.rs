@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Check, CheckReply};
-use crate::engine::Project;
+use crate::engine::project::Project;
 use crate::engine::write::Prepared;
 use crate::model::record::{CLAIM_KIND, Findings, Noted};
 use crate::model::{Citation, Document, Error, Finding, Origin, Result, Verdict};
@@ -53,6 +53,7 @@ impl Draft {
 
 /// What became of a draft.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Submission {
     /// Its id.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::records;
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
 use crate::engine::handle::Shared;
 use crate::engine::import::records::Records;
 use crate::model::{Error, ErrorKind, Result};
@@ -56,9 +56,7 @@ impl Caller {
     pub fn export(&self, output: impl Write) -> Result<u64> {
         let _span = tracing::info_span!("export").entered();
         let env = &self.managed_store("export")?.env;
-        env.check_pages()?;
-        let txn = env.read()?;
-        records::require_sound(&env.tables, &txn)?;
+        let txn = records::sound_read(env)?;
         let (mut output, mut trailer) = (BufWriter::with_capacity(1 << 16, output), Trailer::default());
         write_line(&mut output, &Header { format: KIND.to_owned(), version: FORMAT })?;
         for (name, table) in env.tables.all() {

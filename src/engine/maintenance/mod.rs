@@ -65,8 +65,7 @@ impl Caller {
         let _span = tracing::info_span!("reindex").entered();
         let Shared { env, indexer, .. } = self.managed_store("reindex")?;
         // A rebuild that met a damaged record would leave no index at all.
-        env.check_pages()?;
-        records::require_sound(&env.tables, &*env.read()?)?;
+        records::sound_read(env)?;
         indexer.rebuild(env, &mut progress)
     }
 
@@ -94,8 +93,7 @@ impl Caller {
         if nearest.is_some_and(|nearest| nearest.starts_with(env.directory())) {
             return Err(located(Error::invalid("that is inside the store, and would be lost with it; name another")));
         }
-        env.check_pages()?;
-        records::require_sound(&env.tables, &*env.read()?)?;
+        records::sound_read(env)?;
         env.copy_to(&absolute).map_err(located)
     }
 

@@ -8,7 +8,7 @@ use super::Verification;
 use crate::engine::standing::{Passages, standing_of};
 use crate::model::record::{ADMIN_KEY, Digest, DocKey, Head, Link, Project, Version};
 use crate::model::{Error, ErrorKind, Result, names};
-use crate::store::{Counter, KeySet, Tables, Txn};
+use crate::store::{Counter, Environment, KeySet, ReadTxn, Tables, Txn};
 
 const MOST_PROBLEMS: usize = 100;
 
@@ -27,9 +27,13 @@ pub fn check(tables: &Tables, txn: &Txn<'_>) -> Result<Verification> {
     Ok(Verification { records, problems: checker.problems, ..Verification::default() })
 }
 
-pub fn require_sound(tables: &Tables, txn: &Txn<'_>) -> Result<()> {
-    let first = check(tables, txn)?.problems.into_iter().next();
-    first.map_or(Ok(()), |problem| Err(Error::new(ErrorKind::Corrupt, format!("{problem}; `verify` lists all damage"))))
+/// A transaction on a store whose every page and record has just been found sound.
+pub fn sound_read(env: &Environment) -> Result<ReadTxn<'_>> {
+    env.check_pages()?;
+    let txn = env.read()?;
+    let first = check(&env.tables, &txn)?.problems.into_iter().next();
+    first
+        .map_or(Ok(txn), |problem| Err(Error::new(ErrorKind::Corrupt, format!("{problem}; `verify` lists all damage"))))
 }
 
 struct Checker<'a> {

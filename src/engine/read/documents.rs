@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::labels::Labels;
 use super::view::View;
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
 use crate::engine::standing::standing_of;
 use crate::model::record::Entry;
 use crate::model::{

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
 use crate::model::record::ADMIN_KEY;
 use crate::model::{Result, Scope, Timestamp};
 

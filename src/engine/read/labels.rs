@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::view::{Rating, View};
 use crate::model::record::Link;
-use crate::model::{Authority, Error, NoticeCode, Result, Trust, Warning};
+use crate::model::{Authority, Result, Trust, Warning};
 use crate::policy::access::{Reach, Readable};
 use crate::policy::trust;
 
@@ -31,27 +31,6 @@ pub struct Labels {
     pub superseded_by: Vec<String>,
     /// The readable documents that it names as replacing part of it.
     pub amended_by: Vec<String>,
-}
-
-/// Something to know about a whole reply.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Notice {
-    /// For programs.
-    pub code: NoticeCode,
-    /// For people and agents.
-    pub message: String,
-}
-
-impl Notice {
-    pub(crate) fn new(code: NoticeCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
-    }
-
-    pub(crate) fn embedder_failed(error: &Error) -> Self {
-        Self::new(NoticeCode::EmbedderFailed, format!("Only words were searched: {error}."))
-    }
 }
 
 #[derive(Default)]

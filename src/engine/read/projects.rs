@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 
-use super::labels::Notice;
 use super::view::View;
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
+use crate::engine::notice::Notice;
 use crate::model::record::{ActorKey, EVERYBODY_KEY, Project};
 use crate::model::{Error, Policy, Result};
 use crate::policy::access::Reach;

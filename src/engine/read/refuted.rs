@@ -1,8 +1,7 @@
-//! The entries of a project's refuted lists.
-
-use serde::Serialize;
+//! Reading the entries of a project's refuted lists.
 
 use super::view::View;
+use crate::engine::plan::{Falsehoods, RefutedEntry};
 use crate::model::Result;
 use crate::model::record::PassageRef;
 use crate::policy::access::Reach;
@@ -10,25 +9,6 @@ use crate::policy::trust;
 use crate::text::entries::entries;
 use crate::text::matcher::Matcher;
 use crate::text::query::Query;
-
-/// One claim that the project knows to be false.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct RefutedEntry {
-    /// The list that holds it.
-    pub id: String,
-    /// The false claim.
-    pub text: String,
-}
-
-#[derive(Default)]
-pub struct Falsehoods {
-    pub entries: Vec<RefutedEntry>,
-    /// Where each entry is.
-    pub sources: Vec<PassageRef>,
-    pub matcher: Matcher,
-}
 
 impl View<'_> {
     /// The entries of every refuted list of the named project that the caller can read, by list and then in order.

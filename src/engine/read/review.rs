@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::labels::Labels;
 use super::view::View;
-use crate::engine::Caller;
-use crate::engine::checking::{Evidence, Statement};
+use crate::engine::caller::Caller;
 use crate::engine::standing::Passages;
+use crate::engine::statement::{Evidence, Statement};
 use crate::model::record::{Noted, PassageRef, Pin};
 use crate::model::{Result, ReviewState, Timestamp, Trust, Verdict};
 use crate::policy::access::{Basis, Reach, Readable};

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use roaring::RoaringBitmap;
 
-use super::plan::Plan;
 use crate::engine::embedding::Stored;
+use crate::engine::plan::Plan;
 use crate::model::record::{ActorKey, DocKey, EVERYBODY_KEY, Entry, Receipt, Version};
 use crate::model::{Authority, Error, Result, Timestamp, Trust, names};
 use crate::policy::access::{Basis, Reach, Readable};

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 pub use proposer::{Proposal, Proposer, Recollection};
 
 use super::caller::Caller;
-use super::read::{Labels, Notice, View};
+use super::notice::Notice;
+use super::read::{Labels, View};
 use super::write::Prepared;
 use crate::model::record::Digest;
 use crate::model::{CallerKind, Document, Error, NoticeCode, Result, Scope, Trust, Visibility};

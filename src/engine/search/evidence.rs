@@ -3,7 +3,7 @@
 use super::chains::Chains;
 use super::top::Floor;
 use super::{Embedded, Run, Search};
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
 use crate::engine::read::View;
 use crate::index::{Scorer, Snapshot};
 use crate::model::Result;

@@ -19,6 +19,7 @@ use crate::text::snippet::snippet;
 
 /// One result.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Hit {
     /// The document, and how far to trust it.
@@ -44,6 +45,7 @@ pub struct Hit {
 
 /// The factors whose product is a hit's score.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Explanation {
     /// How well the text matches.

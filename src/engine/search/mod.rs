@@ -4,9 +4,9 @@ mod chains;
 mod evidence;
 mod hits;
 mod hybrid;
+mod lift;
 mod rank;
 mod top;
-mod topics;
 
 use std::time::Instant;
 
@@ -16,11 +16,13 @@ use serde::Serialize;
 pub(super) use evidence::Passage;
 pub use hits::{Explanation, Hit};
 pub(super) use hybrid::Embedded;
-pub(super) use topics::Topics;
 
 use super::caller::Caller;
 use super::indexer::Fresh;
-use super::read::{Notice, RefutedEntry, View};
+use super::notice::Notice;
+use super::plan::RefutedEntry;
+use super::read::View;
+use super::topic_cache::TopicCache;
 use crate::index::{Blend, Scorer, Snapshot};
 use crate::model::{Mode, NoticeCode, Result, limits};
 use crate::text::query::Query;
@@ -108,6 +110,7 @@ impl<T: Into<String>> From<T> for Search {
 
 /// The answer to a search.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SearchReply {
     /// Best first. Ties break by id.
@@ -248,7 +251,7 @@ struct Run<'a> {
     blend: Option<&'a Blend<'a>>,
     search: &'a Search,
     query: &'a Query,
-    topics: &'a Topics,
+    topics: &'a TopicCache,
     /// Whether only `source_backed` and `curated_memory` chunks count, as for evidence.
     sound_only: bool,
 }

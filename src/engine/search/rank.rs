@@ -4,7 +4,7 @@ use super::Run;
 use super::chains::{Chains, Heir};
 use super::top::{Candidate, Floor, Top};
 use crate::engine::read::Rating;
-use crate::index::{CLASSES, ChunkFacts, Class, FIRST_CLASS, Judge, Pass, Scored};
+use crate::index::{CLASSES, ChunkFacts, Class, FIRST_CLASS, Judge, Pass, Scored, score_exhaustively, score_pruned};
 use crate::model::{Authority, Result, Trust};
 use crate::policy::access::{Audience, Reach, access};
 use crate::policy::authority::{authority_weight, trust_weight};
@@ -122,8 +122,8 @@ impl Run<'_> {
         let mut judge = Rules { run: self, declared, weights: &weights, top: Top::new(wanted, floor), chains };
         match (self.blend, self.search.exhaustive) {
             (Some(blend), exhaustive) => blend.run(&pass, &mut judge, exhaustive),
-            (None, true) => self.scorer.run_exhaustively(&pass, &mut judge),
-            (None, false) => self.scorer.run(&pass, &mut judge),
+            (None, true) => score_exhaustively(self.scorer, &pass, &mut judge),
+            (None, false) => score_pruned(self.scorer, &pass, &mut judge),
         }?;
         let mut best = judge.top.finish();
         self.sort(&mut best)?;

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use roaring::RoaringBitmap;
 
-use crate::engine::read::{Notice, Rating, View};
+use crate::engine::notice::Notice;
+use crate::engine::read::{Rating, View};
 use crate::model::{Authority, Error, NoticeCode, Result};
 use crate::policy::access::Readable;
 use crate::text::matcher::relevance_among;

@@ -13,7 +13,9 @@ use serde::Serialize;
 pub use probes::Probe;
 
 use super::caller::Caller;
-use super::read::{Labels, Notice, RefutedEntry};
+use super::notice::Notice;
+use super::plan::RefutedEntry;
+use super::read::Labels;
 use crate::model::{Error, Result, limits};
 
 const DEFAULT_BUDGET: usize = 8000;

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use roaring::RoaringBitmap;
 
-use super::links::FreshLinks;
-use crate::engine::Caller;
+use super::pending::Pending;
+use crate::engine::caller::Caller;
 use crate::engine::indexer::STEP_DOCUMENTS;
-use crate::engine::read::{Context, Plan, Request, viewer};
+use crate::engine::plan::{Context, Plan, Request, viewer};
 use crate::model::record::{Actor, ActorKey, DocKey, Entry, LogEntry};
 use crate::model::{CallerKind, Error, Result, Timestamp, names};
 use crate::policy::access::{Reach, Readable, Viewer};
@@ -40,16 +40,6 @@ pub struct Batch<'a> {
     viewer: Option<Rc<Viewer>>,
     excluded: Option<Rc<RoaringBitmap>>,
     failure: Option<Error>,
-}
-
-/// Consequences that are worked out once, when they are next needed, however many writes caused them.
-#[derive(Default)]
-pub(super) struct Pending {
-    pub links: Vec<FreshLinks>,
-    /// Documents whose standing, and whose dependents' standing, must be worked out again.
-    pub unsettled: RoaringBitmap,
-    /// Documents that fewer may read than before.
-    pub narrowed: RoaringBitmap,
 }
 
 impl Caller {

@@ -1,7 +1,7 @@
 //! What a connector needs to keep a store in step with some other source.
 
 use super::batch::Batch;
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
 use crate::model::record::{ActorKey, Declared, Digest, Project};
 use crate::model::{Error, Result, Trust, names};
 use crate::policy::roles::{self, Role};

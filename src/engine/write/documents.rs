@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::batch::Batch;
-use super::links::FreshLinks;
-use crate::engine::Caller;
+use super::pending::{FreshLinks, Writing};
+use crate::engine::caller::Caller;
 use crate::model::record::{Digest, DocKey, Entry, Head, Link, Review, Standing, TextRef, Version};
 use crate::model::{Authority, CallerKind, Document, Error, Origin, Result, ReviewState, Scope};
 use crate::policy::{authority, trust};
@@ -49,19 +49,6 @@ impl Prepared {
             .unwrap_or_else(|| authority::claimed(fields, ""));
         Ok(Self { digest: Digest::of(text), tier, metadata: document.metadata_json(), document })
     }
-}
-
-/// How a document is being written.
-#[derive(Debug, Clone, Default)]
-pub struct Writing {
-    /// Whether a citation of an unknown id is kept as missing, and not refused.
-    pub keeps_missing: bool,
-    /// The line of the file that it came from, for errors.
-    pub line: Option<u64>,
-    /// Makes a new document a memory.
-    pub scope: Option<Scope>,
-    /// Submits this version for review.
-    pub review: Option<Review>,
 }
 
 impl Caller {

@@ -5,48 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::batch::Batch;
-use super::documents::Writing;
+use super::pending::FreshLinks;
 use crate::engine::standing::Passages;
 use crate::model::record::{Digest, DocKey, Entry, Link, Pin, Version};
 use crate::model::{Citation, Error, Result};
 use crate::policy::access::Readable;
 use crate::text::chunker::chunks;
 use crate::text::one_line;
-
-/// A version whose links are bound when the batch settles, so that they may point forward.
-pub struct FreshLinks {
-    pub key: DocKey,
-    pub version: u32,
-    keeps_missing: bool,
-    is_bound: bool,
-    line: Option<u64>,
-}
-
-impl FreshLinks {
-    pub fn of(key: DocKey, version: &Version, writing: &Writing) -> Option<Self> {
-        let has_links =
-            !(version.superseded_by.is_empty() && version.amended_by.is_empty() && version.cites.is_empty());
-        has_links.then_some(Self {
-            key,
-            version: version.number,
-            keeps_missing: writing.keeps_missing,
-            is_bound: false,
-            line: writing.line,
-        })
-    }
-
-    /// For a version that only now comes to answer. Its links were bound by its writer's rights, and stay so.
-    pub fn already_bound(key: DocKey, version: &Version) -> Option<Self> {
-        Self::of(key, version, &Writing::default()).map(|links| Self { is_bound: true, ..links })
-    }
-
-    fn locate(&self, error: Error) -> Error {
-        match self.line {
-            Some(line) => error.at(format_args!("line {line}")),
-            None => error,
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Edge {

@@ -1,8 +1,9 @@
 //! Personal memory, and grants to read it.
 
 use super::batch::Batch;
-use super::documents::{Prepared, Writing};
-use crate::engine::Caller;
+use super::documents::Prepared;
+use super::pending::Writing;
+use crate::engine::caller::Caller;
 use crate::model::record::{self, ADMIN_KEY, ActorKey, DocKey, Link, Version};
 use crate::model::{Citation, Document, Error, Origin, Result, Scope, Status, Visibility};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::batch::Batch;
-use crate::engine::read::{find_project, lineage};
+use crate::engine::plan::{find_project, lineage};
 use crate::model::record::{ADMIN_KEY, Digest, Project, ProjectKey};
 use crate::model::{CallerKind, Error, ErrorKind, Policy, Result, limits, names};
 use crate::policy::authority::STRENGTHS;

@@ -3,7 +3,7 @@
 use roaring::RoaringBitmap;
 
 use super::batch::Batch;
-use crate::engine::Caller;
+use crate::engine::caller::Caller;
 use crate::model::record::{Digest, DocKey, Head};
 use crate::model::vector::content_key;
 use crate::model::{Result, names};

@@ -1,10 +1,10 @@
 //! Putting versions up for review, and a reviewer's decisions on them.
 
 use super::batch::Batch;
-use super::documents::{Prepared, Writing};
-use super::links::FreshLinks;
-use crate::engine::Caller;
-use crate::engine::read::find_project;
+use super::documents::Prepared;
+use super::pending::{FreshLinks, Writing};
+use crate::engine::caller::Caller;
+use crate::engine::plan::find_project;
 use crate::engine::standing::{Passages, standing_of};
 use crate::model::record::{ADMIN_KEY, CLAIM_KIND, DocKey, Entry, Findings, ProjectKey, Review, ReviewEvent, Version};
 use crate::model::{CallerKind, Error, ErrorKind, Origin, Result, ReviewAction, ReviewState, Scope, Trust, limits};

@@ -55,7 +55,7 @@ struct Scanned<'a> {
 impl<'a> Blend<'a> {
     pub fn new(scorer: &'a Scorer<'a>, vectors: &'a dyn Vectors, query: &'a Vector, meaning: Meaning) -> Result<Self> {
         let scan = |terms: &'a SegmentQuery<'a>| {
-            let cosine_bounds = scorer.snapshot.scan(terms.segment, vectors, query)?;
+            let cosine_bounds = scorer.snapshot.matrices.scan(terms.segment, vectors, query)?;
             Ok(Scanned { query: terms, sums: scorer.sums(terms, 0..terms.segment.len())?, cosine_bounds })
         };
         Ok(Self { scorer, vectors, query, meaning, segments: scorer.segments.iter().map(scan).collect::<Result<_>>()? })

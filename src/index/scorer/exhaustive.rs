@@ -4,11 +4,13 @@ use tantivy::postings::Postings;
 use tantivy::schema::IndexRecordOption;
 use tantivy::{DocSet, TERMINATED};
 
-use super::terms::{Scorer, contribution};
+use super::terms::Scorer;
 use super::{Judge, Pass};
 use crate::index::failed;
+use crate::index::postings::contribution;
 use crate::model::Result;
 
+/// Offers `judge` every chunk that matches.
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     for query in &scorer.segments {
         let mut sums = vec![0_u32; query.segment.len() as usize];

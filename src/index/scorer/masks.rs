@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 use tantivy::DocId;
 use tantivy::index::SegmentId;
 
-use super::{Class, Judge, UNJUDGED, WINDOW};
+use super::{Class, Judge, UNJUDGED};
+use crate::index::postings::WINDOW;
 use crate::index::segment::Segment;
 use crate::index::snapshot::Snapshot;
 use crate::model::Result;

@@ -4,10 +4,7 @@
 //! exhaustive one agree to the last bit, and so do ties.
 
 mod blend;
-mod ceilings;
-mod cursor;
 mod exhaustive;
-mod impacts;
 mod masks;
 mod phrase;
 mod terms;
@@ -16,9 +13,10 @@ mod window;
 use roaring::RoaringBitmap;
 
 pub use blend::{Blend, Meaning};
-pub use impacts::ImpactCache;
+pub use exhaustive::run as score_exhaustively;
 pub use masks::Masks;
 pub use terms::Scorer;
+pub use window::run as score_pruned;
 
 use super::schema::ChunkFacts;
 use super::snapshot::ChunkAt;
@@ -31,11 +29,6 @@ pub const CLASSES: usize = 64;
 /// The lowest class that a [`Judge`] may give. Below it is "not judged yet".
 pub const FIRST_CLASS: Class = 1;
 const UNJUDGED: Class = 0;
-
-/// Chunks that are scored together. A chunk's place among them fits a byte.
-const WINDOW: u32 = 256;
-/// Chunks that share a bound.
-const BLOCK: u32 = 32;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Scored {

@@ -4,8 +4,8 @@ use tantivy::postings::{Postings, SegmentPostings, TermInfo};
 use tantivy::schema::IndexRecordOption;
 use tantivy::{DocId, DocSet, TERMINATED};
 
-use super::cursor::Cursor;
 use crate::index::failed;
+use crate::index::postings::Cursor;
 use crate::index::segment::Segment;
 use crate::model::Result;
 

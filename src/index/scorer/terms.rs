@@ -1,20 +1,20 @@
 //! A query bound to a snapshot: its terms' weights and postings.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use tantivy::DocId;
-use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::TermInfo;
 
-use super::cursor::Cursor;
+use super::Scored;
 use super::phrase::Phrases;
-use super::{Judge, Pass, Scored, exhaustive, window};
 use crate::index::failed;
+use crate::index::postings::{Ceilings, Cursor, Impacts, Saturation, SegmentTerm, Share, WHOLE_SHARE, contribution};
 use crate::index::segment::Segment;
 use crate::index::snapshot::{ChunkAt, Snapshot};
 use crate::model::Result;
 use crate::model::record::DocKey;
-use crate::text::matcher::{B, K1, idf};
+use crate::text::matcher::{K1, idf};
 use crate::text::query::Query;
 
 /// What a match in the body, and one in the title alone, count for.
@@ -22,55 +22,20 @@ const FIELD_WEIGHTS: [f32; 2] = [1.0, 0.3];
 /// The sum of all the terms' weights, in fixed point.
 const FULL_SCALE: f32 = (1 << 30) as f32 * 0.99;
 
-/// How much of its weight a term gives a chunk, in fixed point. Never zero.
-pub type Share = u16;
-/// A share's upper byte still fits a byte when it is rounded up.
-const WHOLE_SHARE: f32 = (255 << 8) as f32;
-
-/// BM25's length normalisation, for each byte of length.
-pub struct Saturation {
-    /// Names the average length, which is rounded so that cached bounds outlive small changes to the index.
-    pub step: i32,
-    table: [f32; 256],
-}
-
-impl Saturation {
-    fn new(tokens: u64, chunks: u64) -> Self {
-        const STEPS_PER_DOUBLING: f32 = 16.0;
-        let step = ((tokens as f32 / chunks.max(1) as f32).max(1.0).log2() * STEPS_PER_DOUBLING).round();
-        let average = (step / STEPS_PER_DOUBLING).exp2();
-        let norm = |id| K1 * (1.0 - B + B * FieldNormReader::id_to_fieldnorm(id as u8) as f32 / average);
-        Self { step: step as i32, table: std::array::from_fn(norm) }
-    }
-
-    #[inline]
-    pub fn of(&self, frequency: u32, norm: u8) -> Share {
-        let frequency = frequency.cast_signed() as f32;
-        ((WHOLE_SHARE * frequency / (frequency + self.table[usize::from(norm)])) as Share).clamp(1, 255 << 8)
-    }
-}
-
-/// A term's part of a chunk's relevance. Never zero, so that zero means no match.
-#[inline]
-pub fn contribution(weight: u32, share: Share) -> u32 {
-    ((u64::from(weight) * u64::from(share)) >> Share::BITS) as u32 + 1
-}
-
-/// One term of one field, in one segment.
-pub struct SegmentTerm {
-    pub field: usize,
-    pub info: TermInfo,
-    /// In fixed point.
-    pub weight: u32,
-}
-
 pub struct SegmentQuery<'a> {
     pub ordinal: u32,
     pub segment: &'a Segment,
     pub terms: Vec<SegmentTerm>,
     pub phrases: Option<Phrases>,
     /// Filled by the first pruned pass.
-    pub prepared: std::cell::OnceCell<window::Prepared>,
+    pub prepared: std::cell::OnceCell<Prepared>,
+}
+
+/// What one query's terms can give in one segment. Both passes share it.
+pub struct Prepared {
+    /// In the order of the query's terms.
+    pub impacts: Vec<Arc<Impacts>>,
+    pub ceilings: Ceilings,
 }
 
 impl SegmentQuery<'_> {
@@ -150,16 +115,6 @@ impl<'a> Scorer<'a> {
     /// The inverse document frequency of each of the query's terms, or zero for one that no chunk holds.
     pub fn rarities(&self) -> &[f32] {
         &self.rarities
-    }
-
-    /// Offers `judge` every chunk that could reach its threshold.
-    pub fn run(&self, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
-        window::run(self, pass, judge)
-    }
-
-    /// Offers `judge` every chunk that matches. The oracle for [`Self::run`].
-    pub fn run_exhaustively(&self, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
-        exhaustive::run(self, pass, judge)
     }
 
     #[inline]

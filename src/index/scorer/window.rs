@@ -3,19 +3,15 @@
 //! A window is scored only if its ceiling could reach the threshold under the largest weight, and a chunk is offered
 //! only if its sum reaches the threshold under its own.
 
-use std::sync::Arc;
-
 use tantivy::DocId;
 use wide::bytemuck::cast_ref;
 use wide::i32x4;
 
-use super::ceilings::{Ceiling, Ceilings};
-use super::cursor::Cursor;
-use super::impacts::{Decoded, Impacts};
 use super::masks::SegmentMask;
 use super::phrase::Checker;
-use super::terms::{Scorer, SegmentQuery, SegmentTerm, contribution};
-use super::{CLASSES, Judge, Pass, UNJUDGED, WINDOW};
+use super::terms::{Prepared, Scorer, SegmentQuery};
+use super::{CLASSES, Judge, Pass, UNJUDGED};
+use crate::index::postings::{Ceiling, Ceilings, Cursor, Decoded, SegmentTerm, WINDOW, contribution};
 use crate::model::Result;
 
 /// Windows are taken in bands of falling ceiling, which end at these peaks. The first bands raise the threshold near to
@@ -25,6 +21,7 @@ const PREFETCHED: usize = 16;
 /// Sums that one comparison passes over.
 const GROUP: usize = 32;
 
+/// Offers `judge` every chunk that could reach its threshold.
 pub fn run(scorer: &Scorer<'_>, pass: &Pass<'_>, judge: &mut impl Judge) -> Result<()> {
     let mut needs = Needs::new(pass.weights, scorer.unit);
     for query in scorer.segments.iter().filter(|query| !query.terms.is_empty()) {
@@ -74,13 +71,6 @@ impl Needs {
         let per_point = self.per_point[usize::from(class) % CLASSES];
         if per_point.is_finite() { ((self.threshold * per_point) as u32).max(1) } else { u32::MAX }
     }
-}
-
-/// What one query's terms can give in one segment. Both passes share it.
-pub struct Prepared {
-    /// In the order of the query's terms.
-    impacts: Vec<Arc<Impacts>>,
-    ceilings: Ceilings,
 }
 
 impl Prepared {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 use serde_json::json;
 use truenorth::{Result, Wakeup, WakeupReply};
 
-use super::setup::SetupArgs;
+use super::setup::{HookEvent, SetupArgs};
 use crate::output::{Exit, Output};
 use crate::session::{Lens, Need, Session};
 
@@ -27,13 +27,6 @@ pub enum Command {
     /// Register the MCP server and the startup hooks with an agent client
     #[command(after_help = "Example:\n  truenorth setup claude-code --dry-run")]
     Setup(SetupArgs),
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-#[value(rename_all = "verbatim")]
-pub enum HookEvent {
-    SessionStart,
-    SubagentStart,
 }
 
 #[derive(Args)]

@@ -8,13 +8,19 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use truenorth::{Error, Result, decode_text};
 
-use super::agents::HookEvent;
 use crate::input::invalid;
 use crate::output::Exit;
 use crate::render::style::{PLACE, block, paint};
 use crate::session::Session;
 
 const NAME: &str = "truenorth";
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+#[value(rename_all = "verbatim")]
+pub enum HookEvent {
+    SessionStart,
+    SubagentStart,
+}
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Client {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
-use super::plan::{Context, Plan, Request};
+use super::resolve::{Context, Plan, Request};
 use crate::model::{Result, Timestamp};
 use crate::store::{Counter, Tables, Txn};
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use wide::bytemuck::cast;
 use wide::{i16x8, i16x16, u8x16, u16x8};
 
-use super::terms::Share;
+use super::share::Share;
 use super::{BLOCK, WINDOW};
 
 const BLOCKS: usize = (WINDOW / BLOCK) as usize;
@@ -104,7 +104,7 @@ impl Ceilings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::scorer::terms::contribution;
+    use crate::index::postings::contribution;
 
     #[test]
     fn no_chunk_scores_above_the_ceiling_of_its_window() {

@@ -13,7 +13,7 @@ use tantivy::index::SegmentId;
 use super::WINDOW;
 use super::ceilings::Bounds;
 use super::cursor::Cursor;
-use super::terms::{Saturation, SegmentTerm, Share};
+use super::share::{Saturation, SegmentTerm, Share};
 use crate::index::segment::Segment;
 use crate::model::Result;
 

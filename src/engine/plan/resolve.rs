@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use roaring::RoaringBitmap;
 
-use super::labels::Notice;
-use super::refuted::Falsehoods;
+use super::falsehoods::Falsehoods;
 use super::succession;
+use crate::engine::notice::Notice;
 use crate::index::Masks;
 use crate::model::record::{ActorKey, Digest, DocKey, EVERYBODY_KEY, Entry, Project};
 use crate::model::{CallerKind, Error, NoticeCode, Policy, Result, Scope, ScopeTag, Timestamp, Trust, limits, names};
@@ -54,10 +54,10 @@ pub struct Plan {
     /// Lists of falsehoods, which are never an answer.
     pub excluded: RoaringBitmap,
     /// At least every document that replaces another.
-    pub(super) successors: RoaringBitmap,
+    pub successors: RoaringBitmap,
     pub notices: Vec<Notice>,
     pub masks: Masks,
-    pub(super) falsehoods: OnceLock<Falsehoods>,
+    pub falsehoods: OnceLock<Falsehoods>,
 }
 
 /// The named project, with what it inherits.

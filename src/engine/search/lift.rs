@@ -2,37 +2,17 @@
 
 use std::sync::Arc;
 
-use parking_lot::RwLock;
-use rustc_hash::FxHashMap;
-
 use super::Run;
 use super::top::{Candidate, Lift};
 use crate::index::ChunkAt;
 use crate::model::record::DocKey;
 use crate::model::{Authority, Result};
 use crate::policy::lift::{self, CHALLENGERS, Comparison, FIRST_PAGE};
-use crate::text::matcher::idf;
 use crate::text::topic::{Term, Topic};
 
-const TOPIC_BYTES_KEPT: usize = 64 << 20;
 /// A rival no longer than this is one passage, and is compared with the declared passage and not its whole document.
 const PASSAGE_BYTES: usize = 1500;
 const NOTE_BYTES: usize = 400;
-
-/// Topics already worked out. They rest on the index's statistics, so they last as long as one snapshot.
-#[derive(Default)]
-pub struct Topics {
-    held: RwLock<Held>,
-}
-
-#[derive(Default)]
-struct Held {
-    snapshot: u64,
-    bytes: usize,
-    topics: FxHashMap<(DocKey, Option<ChunkAt>), Arc<Topic>>,
-    /// Texts share most of their words, and the dictionary is slow to ask.
-    rarities: FxHashMap<Term, Option<f32>>,
-}
 
 /// A declared hit, as it is compared.
 struct Challenger {
@@ -133,11 +113,9 @@ impl Run<'_> {
 
     /// The topic of a document, or of one chunk of it. `None` if it has been hidden or edited since it was indexed.
     fn topic(&self, key: DocKey, at: Option<ChunkAt>) -> Result<Option<Arc<Topic>>> {
-        let (held, snapshot) = (self.topics.held.read(), self.snapshot.identity());
-        if let Some(known) = held.topics.get(&(key, at)).filter(|_| held.snapshot == snapshot) {
-            return Ok(Some(known.clone()));
+        if let Some(known) = self.topics.get(self.snapshot, (key, at)) {
+            return Ok(Some(known));
         }
-        drop(held);
         let Some(document) = self.view.servable(key)? else { return Ok(None) };
         if at.is_some_and(|at| self.snapshot.version(at) != document.version.number) {
             return Ok(None);
@@ -150,27 +128,7 @@ impl Run<'_> {
             ),
             None => ([title, "", ""], self.view.text(&document)?),
         };
-        let (chunks, mut looked_up) = (self.snapshot.chunk_count(), Vec::new());
-        let rarity = |term: &str| {
-            let held = self.topics.held.read();
-            if let Some(known) = held.rarities.get(&Term::of(term)).filter(|_| held.snapshot == snapshot) {
-                return Ok(*known);
-            }
-            drop(held);
-            let holding = self.snapshot.chunks_holding(term)?;
-            let rarity = (holding > 1).then(|| idf(holding, chunks));
-            looked_up.push((Term::of(term), rarity));
-            Ok(rarity)
-        };
-        let topic = Arc::new(Topic::new(&document.head.id, &headings, text, rarity)?);
-        let mut held = self.topics.held.write();
-        if held.snapshot != snapshot || held.bytes > TOPIC_BYTES_KEPT {
-            *held = Held { snapshot, ..Held::default() };
-        }
-        held.bytes += topic.bytes() + 2 * size_of_val(looked_up.as_slice());
-        held.rarities.extend(looked_up);
-        held.topics.insert((key, at), topic.clone());
-        Ok(Some(topic))
+        self.topics.work_out(self.snapshot, (key, at), &document.head.id, &headings, text).map(Some)
     }
 }
 

@@ -1,0 +1,89 @@
+//! Transactions, and what a write does besides LMDB's own work.
+
+use std::fs::{self, File};
+use std::io;
+use std::ops::Deref;
+use std::path::Path;
+use std::time::SystemTime;
+
+use heed::WithoutTls;
+use heed::types::Bytes;
+
+use super::failure::Stored;
+use super::lock::FileLock;
+use crate::model::Result;
+
+pub const DATA_FILE: &str = "data.mdb";
+pub const WRITE_LOCK: &str = "write.lock";
+/// Large values that a transaction may hold in memory.
+const UNSPILLED_BYTES: usize = 256 << 20;
+/// The length of LMDB's list of dirty pages.
+const DIRTY_LIST_ENTRIES: usize = 1 << 17;
+
+pub type RawTable = heed::Database<'static, Bytes, Bytes>;
+pub type Txn<'e> = heed::RoTxn<'e>;
+pub type ReadTxn<'e> = heed::RoTxn<'e, WithoutTls>;
+
+pub struct WriteTxn<'e> {
+    pub(super) inner: heed::RwTxn<'e>,
+    pub(super) directory: &'e Path,
+    pub(super) page_bytes: usize,
+    pub(super) unspilled_bytes: usize,
+    pub(super) _lock: FileLock,
+}
+
+impl<'e> Deref for WriteTxn<'e> {
+    type Target = Txn<'e>;
+
+    fn deref(&self) -> &Txn<'e> {
+        &self.inner
+    }
+}
+
+impl WriteTxn<'_> {
+    pub fn commit(self) -> Result<()> {
+        self.inner.commit().stored()?;
+        vouch(self.directory, modified(self.directory, DATA_FILE));
+        Ok(())
+    }
+
+    pub(super) fn put(&mut self, table: RawTable, key: &[u8], value: &[u8]) -> Result<()> {
+        if value.len() >= self.page_bytes {
+            self.unspilled_bytes += value.len() + self.page_bytes;
+        }
+        if self.unspilled_bytes > UNSPILLED_BYTES {
+            self.spill(table)?;
+        }
+        Ok(table.put(&mut self.inner, key, value).stored()?)
+    }
+
+    /// Has LMDB write its dirty pages out, uncommitted, and free their memory.
+    ///
+    /// It does so only when its list of them is nearly full, and a value of any size takes one entry, so long texts
+    /// would fill the heap first. But before a put it makes room for twice the pages of the value. Reserving half the
+    /// list's worth, and never touching it, makes it spill everything.
+    pub(super) fn spill(&mut self, table: RawTable) -> Result<()> {
+        // Too long to be a number, and not UTF-8, so it is nobody's key.
+        let key = &[0xFF; 64][..];
+        let bytes = DIRTY_LIST_ENTRIES / 2 * self.page_bytes;
+        match table.put_reserved(&mut self.inner, key, bytes, |_| Err(io::ErrorKind::WriteZero.into())) {
+            Err(heed::Error::Io(error)) if error.kind() == io::ErrorKind::WriteZero => {}
+            other => other.stored()?,
+        }
+        table.delete(&mut self.inner, key).stored()?;
+        self.unspilled_bytes = 0;
+        Ok(())
+    }
+}
+
+pub fn modified(directory: &Path, name: &str) -> Option<SystemTime> {
+    fs::metadata(directory.join(name)).and_then(|found| found.modified()).ok()
+}
+
+/// Notes, as the write lock's own time, that the data file was sound as of `written`. Failing only costs a check.
+pub fn vouch(directory: &Path, written: Option<SystemTime>) {
+    if let Some(written) = written {
+        let _ =
+            File::options().write(true).open(directory.join(WRITE_LOCK)).and_then(|lock| lock.set_modified(written));
+    }
+}
