@@ -45,6 +45,18 @@ impl MatrixCache {
         self.with(segment, vectors, |held| held.missing.iter().filter(|at| segment.is_alive(*at)).take(most).collect())
     }
 
+    /// The mean of the vectors of `segments`, each of length one.
+    pub fn mean(&self, segments: &[Arc<Segment>], vectors: &dyn Vectors, dimensions: usize) -> Result<Vec<f32>> {
+        let (mut sums, mut count) = (vec![0; dimensions], 0);
+        for segment in segments {
+            self.with(segment, vectors, |held| {
+                sums.iter_mut().zip(&held.sum).for_each(|(sum, more)| *sum += more);
+                count += held.rows.len() as u64 - held.missing.len();
+            })?;
+        }
+        Ok(sums.into_iter().map(|sum| sum as f32 / Vector::ONE / count.max(1) as f32).collect())
+    }
+
     /// For each chunk of `segment`, at least its cosine with `query`. Minus infinity for one with no vector.
     pub fn scan(&self, segment: &Segment, vectors: &dyn Vectors, query: &Vector) -> Result<Vec<f32>> {
         self.with(segment, vectors, |held| held.scan(query))?
@@ -62,6 +74,8 @@ struct Matrix {
     dimensions: usize,
     codes: Vec<[i8; LANES]>,
     rows: Vec<Row>,
+    /// Of all its vectors.
+    sum: Vec<i64>,
     missing: RoaringBitmap,
     revision: Option<u64>,
 }
@@ -101,6 +115,7 @@ impl Matrix {
         let width = values.len().div_ceil(LANES);
         if self.dimensions == 0 {
             (self.dimensions, self.codes) = (values.len(), vec![[0; LANES]; width * self.rows.len()]);
+            self.sum = vec![0; values.len()];
         }
         self.require_dimensions(values.len())?;
         let step = f32::from(values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0).max(1)) / 127.0;
@@ -112,6 +127,7 @@ impl Matrix {
         }
         let error = lost.sqrt() / Vector::ONE * 1.01 + SLACK;
         self.rows[chunk as usize] = Row { scale: step / (Vector::ONE * Vector::ONE), error };
+        self.sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += i64::from(*value));
         self.missing.remove(chunk);
         Ok(())
     }

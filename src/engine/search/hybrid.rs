@@ -9,6 +9,7 @@ use crate::index::{Blend, Meaning};
 use crate::model::Result;
 use crate::model::vector::Vector;
 use crate::policy::fusion;
+use crate::text::matcher::idf;
 
 /// A query, as a model has read it.
 pub struct Embedded {
@@ -40,9 +41,12 @@ impl Run<'_> {
         work: impl FnOnce(&Run<'_>) -> Result<T>,
     ) -> Result<T> {
         let Some(Embedded { model, baseline, vector }) = embedded else { return work(self) };
-        let weight = fusion::weight(*baseline, self.best_by_words()?, self.scorer.rarities().iter().sum());
+        let unknown = idf(0, self.snapshot.chunk_count());
+        let rarities = self.scorer.rarities().iter().map(|rarity| if *rarity > 0.0 { *rarity } else { unknown });
+        let weight = fusion::weight(*baseline, self.best_by_words()?, rarities.sum());
+        let meaning = Meaning { floor: fusion::floor(*baseline), weight, centring: fusion::CENTRING };
         let vectors = self.view.vectors(*model)?;
-        let blend = Blend::new(self.scorer, &vectors, vector, Meaning { floor: fusion::floor(*baseline), weight })?;
+        let blend = Blend::new(self.scorer, &vectors, vector, meaning)?;
         work(&Run { blend: Some(&blend), ..*self })
     }
 

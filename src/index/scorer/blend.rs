@@ -19,12 +19,25 @@ pub struct Meaning {
     /// The cosine up to which two texts are unrelated.
     pub floor: f32,
     pub weight: f32,
+    /// How much of a chunk's resemblance to the average chunk is taken off its cosine.
+    pub centring: f32,
 }
 
-impl Meaning {
-    #[inline]
-    fn of(self, cosine: f32) -> f32 {
-        self.weight * (cosine - self.floor).max(0.0)
+/// The query, less a share of the mean vector, so that the same scan applies the centring.
+struct Centred {
+    direction: Vector,
+    length: f32,
+    /// Gives the average chunk back what it loses.
+    offset: f32,
+}
+
+impl Centred {
+    fn new(query: &Vector, mean: &[f32], share: f32) -> Self {
+        let square = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>();
+        let less = |(value, mean): (&i16, &f32)| f32::from(*value) / Vector::ONE - share * mean;
+        let values: Vec<_> = query.values().iter().zip(mean).map(less).collect();
+        let direction = Vector::new(&values).unwrap_or_else(|| query.clone());
+        Self { direction, length: square(&values).sqrt(), offset: share * square(mean) }
     }
 }
 
@@ -41,6 +54,7 @@ pub struct Blend<'a> {
     scorer: &'a Scorer<'a>,
     vectors: &'a dyn Vectors,
     query: &'a Vector,
+    centred: Centred,
     meaning: Meaning,
     segments: Vec<Scanned<'a>>,
 }
@@ -49,16 +63,30 @@ pub struct Blend<'a> {
 struct Scanned<'a> {
     query: &'a SegmentQuery<'a>,
     sums: Vec<u32>,
-    cosine_bounds: Vec<f32>,
+    /// At least its relevance.
+    bounds: Vec<f32>,
 }
 
 impl<'a> Blend<'a> {
     pub fn new(scorer: &'a Scorer<'a>, vectors: &'a dyn Vectors, query: &'a Vector, meaning: Meaning) -> Result<Self> {
-        let scan = |terms: &'a SegmentQuery<'a>| {
-            let cosine_bounds = scorer.snapshot.matrices.scan(terms.segment, vectors, query)?;
-            Ok(Scanned { query: terms, sums: scorer.sums(terms, 0..terms.segment.len())?, cosine_bounds })
-        };
-        Ok(Self { scorer, vectors, query, meaning, segments: scorer.segments.iter().map(scan).collect::<Result<_>>()? })
+        let snapshot = scorer.snapshot;
+        let mean = snapshot.matrices.mean(&snapshot.segments, vectors, query.values().len())?;
+        let centred = Centred::new(query, &mean, meaning.centring);
+        let mut blend = Self { scorer, vectors, query, centred, meaning, segments: Vec::new() };
+        for terms in &scorer.segments {
+            let sums = scorer.sums(terms, 0..terms.segment.len())?;
+            let mut bounds = snapshot.matrices.scan(terms.segment, vectors, &blend.centred.direction)?;
+            bounds.iter_mut().zip(&sums).for_each(|(bound, sum)| *bound = scorer.relevance(*sum) + blend.worth(*bound));
+            blend.segments.push(Scanned { query: terms, sums, bounds });
+        }
+        Ok(blend)
+    }
+
+    /// The relevance of a cosine with the centred query.
+    #[inline]
+    fn worth(&self, cosine: f32) -> f32 {
+        let above = cosine * self.centred.length + self.centred.offset - self.meaning.floor;
+        if above > 0.0 { self.meaning.weight * above } else { 0.0 }
     }
 
     /// Offers `judge` every chunk that could reach its threshold, or if `exhaustive` every one that matches.
@@ -70,8 +98,7 @@ impl<'a> Blend<'a> {
             let mut phrases = query.phrases.as_ref().map(|phrases| phrases.checker(segment)).transpose()?;
             // Above zero, which is no match.
             let mut threshold = judge.threshold().max(f32::MIN_POSITIVE);
-            for (chunk, (sum, cosine)) in (0..).zip(scanned.sums.iter().zip(&scanned.cosine_bounds)) {
-                let bound = self.scorer.relevance(*sum) + self.meaning.of(*cosine);
+            for (chunk, &bound) in (0..).zip(&scanned.bounds) {
                 if (bound * heaviest < threshold && !exhaustive) || !segment.is_alive(chunk) || !query.may_hold(chunk) {
                     continue;
                 }
@@ -110,9 +137,12 @@ impl<'a> Blend<'a> {
 
     fn parts_in(&self, scanned: &Scanned<'_>, chunk: DocId) -> Result<Parts> {
         let vector = self.vectors.get(scanned.query.segment.content(chunk))?;
-        let cosine = vector.map(|vector| vector.cosine(self.query));
+        let cosine = vector.as_ref().map(|vector| vector.cosine(self.query));
+        // Centring orders what is related, and makes nothing so.
+        let related = vector.filter(|_| cosine > Some(self.meaning.floor));
+        let meaning = related.map_or(0.0, |vector| self.worth(vector.cosine(&self.centred.direction)));
         let words = self.scorer.relevance(scanned.sums[chunk as usize]);
-        Ok(Parts { words, meaning: cosine.map_or(0.0, |cosine| self.meaning.of(cosine)), cosine })
+        Ok(Parts { words, meaning, cosine })
     }
 
     fn scored(&self, scanned: &Scanned<'_>, chunk: DocId) -> Result<Option<Scored>> {
