@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run: each parser on any bytes, with what must hold of its output.
+//! What the targets in `.ci/fuzz` run: each parser on any bytes, with what must hold of its output.
 
 use crate::check::rules::{self, Claim};
 use crate::check::statements::sentences;

@@ -19,9 +19,35 @@
 //! ```
 //!
 //! Start at [`Store`]. Everything is done as a [`Caller`], and a [`Project`] is a caller who has named a project.
+//!
+//! | To | Use |
+//! |---|---|
+//! | write documents | [`Caller::put`], [`Caller::batch`], [`Caller::import`] |
+//! | say what is true, and what is false | [`Project::declare`], [`Project::refute`] |
+//! | search | [`Caller::search`], and [`Store::with_embedder`] to match by meaning too |
+//! | start an agent | [`Caller::wakeup`] |
+//! | keep personal memory | [`Caller::remember`], [`Caller::grant`] |
+//! | check and review drafts | [`Caller::check`], [`Project::submit`], [`Caller::queue`], [`Caller::review`] |
+//! | serve others | [`Caller::create_token`], [`Store::authenticate`] |
+//!
+//! Every call blocks, so in an async program make it from a thread that may, as with tokio's `spawn_blocking`.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` (default) | The `truenorth` binary, with `folder` and `schema`. Turn it off in a program of your own |
+//! | `folder` | The module `folder`, which keeps a store in step with a repository |
+//! | `models` | The module `models`: an [`Embedder`] and a [`Verifier`] that run on the CPU |
+//! | `schema` | `schemars::JsonSchema` for the replies |
+//!
+//! # Stability
+//!
+//! What is documented here keeps working in later releases, and so do the stores that it writes. Replies may gain
+//! fields and enums variants. Scores, and the wording of messages, may change.
 
 #![deny(unsafe_code)]
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 
 mod check;
 mod engine;

@@ -42,4 +42,6 @@ pub use search::{Explanation, Hit, Search, SearchReply};
 pub use statement::{Evidence, Statement};
 pub use tokens::{NewToken, TokenInfo};
 pub use wakeup::{Probe, Wakeup, WakeupItem, WakeupReply, WakeupStatus};
-pub use write::{Batch, Connector, Decision, Grant, Memory, Outcome, ProjectSettings};
+#[cfg(feature = "folder")]
+pub(crate) use write::Connector;
+pub use write::{Batch, Decision, Grant, Memory, Outcome, ProjectSettings};

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Hash, Known};
 use super::report::{Problem, SyncReport};
-use crate::{Batch, Connector, Error, Result, Timestamp};
+use crate::engine::Connector;
+use crate::{Batch, Error, Result, Timestamp};
 
 /// Another release may read files differently, so it reads them all again.
 const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1\n");
@@ -71,4 +72,30 @@ pub struct Ledger {
 impl Checkpoint for Ledger {
     const NAME: &str = "ledger";
     const PREFIX: &str = "1\n";
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::folder::Folder;
+
+    #[test]
+    fn a_lost_checkpoint_costs_no_versions_and_leaves_no_orphans() {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in [("truenorth.toml", "[project]\nid = 'shop'"), ("a.md", "Otter."), ("b.md", "Heron.")] {
+            fs::write(root.path().join(name), text).unwrap();
+        }
+        let folder = Folder::open(&root).unwrap();
+        folder.sync().unwrap();
+        let connector = folder.store().unwrap().admin().connector("truenorth.toml").unwrap();
+        let lose = |batch: &mut Batch<'_>| {
+            [Summary::NAME, Detail::NAME].iter().try_for_each(|name| batch.set_checkpoint(name, Vec::new()))
+        };
+        connector.batch(lose).unwrap();
+        fs::remove_file(root.path().join("b.md")).unwrap();
+        let SyncReport { added, updated, unchanged, removed, .. } = folder.sync().unwrap();
+        assert_eq!([added, updated, unchanged, removed], [0, 0, 1, 1]);
+    }
 }

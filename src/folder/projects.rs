@@ -9,9 +9,10 @@ use super::patterns::{Patterns, is_glob, is_under, join};
 use super::report::{FileWarning, Problem, ProblemCode};
 use super::resolve::Node;
 use super::walk::Scan;
+use crate::engine::Connector;
 use crate::model::names::ADMIN;
 use crate::text::nearest;
-use crate::{Batch, Caller, Connector, Error, ProjectInfo, ProjectSettings, Result, Status, Trust};
+use crate::{Batch, Caller, Error, ProjectInfo, ProjectSettings, Result, Status, Trust};
 
 const NOTHING: [&str; 0] = [];
 

@@ -19,7 +19,8 @@ use super::projects::Projects;
 use super::report::{FileWarning, Problem, SyncReport};
 use super::resolve::{Node, Resolver};
 use super::walk::{Scan, Stamp};
-use crate::{Batch, Caller, Connector, Error, Outcome, Result, Timestamp, Warning};
+use crate::engine::Connector;
+use crate::{Batch, Caller, Error, Outcome, Result, Timestamp, Warning};
 
 /// The folder at one moment, as far as can be told without reading a document.
 struct Look {

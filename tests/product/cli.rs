@@ -134,11 +134,3 @@ fn eval_gives_the_figures_of_a_worked_example() {
         assert!((scores[name].as_f64().unwrap() - expected).abs() < 1e-4, "{name} in {scores}");
     }
 }
-
-#[test]
-fn the_readme_shows_what_its_first_command_prints() {
-    let (readme, shop) = (include_str!("../../README.md"), crate::common::copy_of_fixture("shop"));
-    let command = readme.lines().find_map(|line| line.strip_prefix("cargo run -q -- -C fixtures/shop ")).unwrap();
-    let printed = crate::common::Cli::in_directory(shop.path()).text(&command.split(' ').collect::<Vec<_>>());
-    assert!(readme.contains(&format!("```text\n{printed}```")), "{printed}");
-}

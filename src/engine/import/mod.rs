@@ -127,7 +127,9 @@ impl Caller {
     }
 }
 
-/// Reads JSON objects, each with its line, from input saved in any way that [`Caller::import`] accepts.
+/// Reads JSON objects, each with its line, from input saved in any way that [`Caller::import`] accepts. For the
+/// command line.
+#[doc(hidden)]
 pub fn json_records<'a>(input: impl Read + 'a) -> Result<impl Iterator<Item = Result<(u64, Map<String, Value>)>> + 'a> {
     let mut records = Some(Records::new(input)?);
     Ok(std::iter::from_fn(move || {

@@ -154,7 +154,8 @@ impl Caller {
     }
 
     /// Runs many searches on all cores. The replies are in order.
-    pub fn search_many(&self, searches: Vec<Search>) -> Vec<Result<SearchReply>> {
+    pub fn search_many(&self, searches: impl IntoIterator<Item = impl Into<Search>>) -> Vec<Result<SearchReply>> {
+        let searches: Vec<Search> = searches.into_iter().map(Into::into).collect();
         // Once, here: the pool's threads must not all wait on an indexing or a model that needs the pool.
         if searches.iter().any(|search| self.is_hybrid(search)) {
             // Each search reports a failure in its own way.

@@ -15,20 +15,6 @@ use crate::store::{Tables, Txn};
 ///
 /// Its reads take no write lock and see what was last committed. Inside [`batch`](Self::batch) that is the state from
 /// which the batch started, and no other writer can move it.
-///
-/// ```
-/// # use truenorth::{Document, ErrorKind, Store};
-/// # let directory = tempfile::tempdir()?;
-/// let admin = Store::open(&directory)?.admin();
-/// let wiki = admin.connector("the wiki")?;
-/// wiki.batch(|batch| {
-///     batch.put(Document::new("wiki/retries", "We retry five times."))?;
-///     batch.set_checkpoint("cursor", b"revision 41".to_vec())
-/// })?;
-/// assert_eq!(wiki.checkpoint("cursor")?.as_deref(), Some(&b"revision 41"[..]));
-/// assert_eq!(admin.delete("wiki/retries").unwrap_err().kind(), ErrorKind::Conflict);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug, Clone)]
 pub struct Connector {
     caller: Caller,
@@ -37,7 +23,7 @@ pub struct Connector {
 
 impl Caller {
     /// Acts as the connector `name`, which errors show to whoever tries to change what it governs.
-    pub fn connector(&self, name: &str) -> Result<Connector> {
+    pub(crate) fn connector(&self, name: &str) -> Result<Connector> {
         names::check_name("a connector's name", name)?;
         Ok(Connector { caller: self.clone(), name: name.to_owned() })
     }
@@ -50,7 +36,7 @@ fn checkpoint_key(actor: ActorKey, connector: &str, name: &str) -> Result<String
 
 impl Connector {
     /// As [`Caller::batch`], with everything in it written as this connector.
-    pub fn batch<T>(&self, write: impl FnOnce(&mut Batch<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn batch<T>(&self, write: impl FnOnce(&mut Batch<'_>) -> Result<T>) -> Result<T> {
         self.caller.batch(|batch| {
             batch.governor = Some(self.name.clone());
             write(batch)
@@ -58,7 +44,7 @@ impl Connector {
     }
 
     /// What [`Batch::set_checkpoint`] last stored under `name`, for this caller and connector.
-    pub fn checkpoint(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn checkpoint(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.read(|tables, txn, actor| match actor {
             Some(actor) => tables.checkpoints.get(txn, &checkpoint_key(actor, &self.name, name)?),
             None => Ok(None),
@@ -66,7 +52,7 @@ impl Connector {
     }
 
     /// Whether it could write the document `id`: the id is new, is its own, or is one that the caller deleted.
-    pub fn can_write(&self, id: &str) -> Result<bool> {
+    pub(crate) fn can_write(&self, id: &str) -> Result<bool> {
         self.read(|tables, txn, actor| {
             let Some(key) = tables.key_of(txn, id)? else { return Ok(true) };
             let head = tables.heads.require(txn, &key)?;
@@ -76,7 +62,7 @@ impl Connector {
     }
 
     /// Whether it could give the repository `url` to a project: none but its own projects goes by that URL.
-    pub fn can_use_repository(&self, url: &str) -> Result<bool> {
+    pub(crate) fn can_use_repository(&self, url: &str) -> Result<bool> {
         let Some(repository) = names::repository(url) else { return Ok(false) };
         self.read(|tables, txn, actor| match tables.repos.get(txn, &Digest::of(&repository))? {
             Some(key) => Ok(self.holds(&tables.projects.require(txn, &key)?, actor)),
@@ -85,7 +71,7 @@ impl Connector {
     }
 
     /// The ids of the documents that it governs, without the deleted ones. This reads every document's record.
-    pub fn documents(&self) -> Result<Vec<String>> {
+    pub(crate) fn documents(&self) -> Result<Vec<String>> {
         self.read(|tables, txn, actor| {
             let mut ids = Vec::new();
             for row in tables.heads.iter(txn)? {
@@ -98,7 +84,7 @@ impl Connector {
     }
 
     /// The ids of the projects that it governs.
-    pub fn projects(&self) -> Result<Vec<String>> {
+    pub(crate) fn projects(&self) -> Result<Vec<String>> {
         self.read(|tables, txn, actor| {
             let all = tables.projects.iter(txn)?.collect::<Result<Vec<_>>>()?.into_iter();
             Ok(all.filter(|(_, project)| self.holds(project, actor)).map(|(_, project)| project.id).collect())
@@ -107,7 +93,7 @@ impl Connector {
 
     /// Whether deleting one of its projects would lose something that it did not put there: a collected document, a
     /// review or a sub-project. This reads every document's record.
-    pub fn holds_others_work(&self, project: &str) -> Result<bool> {
+    pub(crate) fn holds_others_work(&self, project: &str) -> Result<bool> {
         self.read(|tables, txn, actor| {
             let (found, shown) = tables.project_named(txn, project)?;
             let found = found.filter(|found| self.holds(found, actor));
@@ -148,7 +134,7 @@ impl Connector {
 /// These work only in a [`Connector::batch`].
 impl Batch<'_> {
     /// Stores the connector's own note of how far it has got, together with the writes that it describes.
-    pub fn set_checkpoint(&mut self, name: &str, value: Vec<u8>) -> Result<()> {
+    pub(crate) fn set_checkpoint(&mut self, name: &str, value: Vec<u8>) -> Result<()> {
         self.guard(|batch| {
             let key = checkpoint_key(batch.actor, batch.connector()?, name)?;
             batch.tables.checkpoints.put(&mut batch.txn, &key, &value)
@@ -156,7 +142,7 @@ impl Batch<'_> {
     }
 
     /// Sets whether a governed document carries the warning `uncommitted`. This makes no version.
-    pub fn set_uncommitted(&mut self, id: &str, uncommitted: bool) -> Result<()> {
+    pub(crate) fn set_uncommitted(&mut self, id: &str, uncommitted: bool) -> Result<()> {
         self.guard(|batch| {
             batch.connector()?;
             let mut entry = batch.own(id, "mark")?;
@@ -168,7 +154,7 @@ impl Batch<'_> {
     }
 
     /// The trust state that a governed document has now, given the batch's writes so far.
-    pub fn trust_of(&mut self, id: &str) -> Result<Trust> {
+    pub(crate) fn trust_of(&mut self, id: &str) -> Result<Trust> {
         self.guard(|batch| {
             batch.connector()?;
             batch.settle()?;
@@ -179,7 +165,7 @@ impl Batch<'_> {
 
     /// Says that the source declares something which could not be declared, so that replies under a governed project
     /// carry the notice `brief_broken` until its next [`declare`](Self::declare).
-    pub fn mark_brief_broken(&mut self, project: &str) -> Result<()> {
+    pub(crate) fn mark_brief_broken(&mut self, project: &str) -> Result<()> {
         self.guard(|batch| {
             batch.connector()?;
             let key = batch.managed(project, Role::Owner, "declare its brief")?.key;
@@ -190,7 +176,7 @@ impl Batch<'_> {
     }
 
     /// Stops governing a project, which its owner can then change like any other.
-    pub fn release_project(&mut self, project: &str) -> Result<()> {
+    pub(crate) fn release_project(&mut self, project: &str) -> Result<()> {
         self.guard(|batch| {
             batch.connector()?;
             let project = batch.managed(project, Role::Owner, "release it")?;
@@ -199,7 +185,7 @@ impl Batch<'_> {
     }
 
     /// Starts governing a project that the caller owns and that no connector governs.
-    pub fn adopt_project(&mut self, project: &str) -> Result<()> {
+    pub(crate) fn adopt_project(&mut self, project: &str) -> Result<()> {
         self.guard(|batch| {
             let governor = Some(batch.connector()?.to_owned());
             let project = batch.acting(project, Role::Owner, "hand it to a connector")?;

@@ -2,6 +2,7 @@
 
 mod batch;
 mod collection;
+#[cfg(feature = "folder")]
 mod connector;
 mod documents;
 mod links;
@@ -16,6 +17,7 @@ mod review;
 mod tokens;
 
 pub use batch::Batch;
+#[cfg(feature = "folder")]
 pub use connector::Connector;
 pub use documents::Outcome;
 pub(super) use documents::Prepared;

@@ -100,17 +100,6 @@ fn files_and_commands_leave_each_other_alone() {
 }
 
 #[test]
-fn a_lost_checkpoint_costs_no_versions_and_leaves_no_orphans() {
-    let repo = Repo::new("", &[("a.md", "The otter."), ("b.md", "The heron.")]);
-    let connector = repo.project("shop").connector("truenorth.toml").unwrap();
-    connector
-        .batch(|batch| ["summary", "detail"].iter().try_for_each(|name| batch.set_checkpoint(name, vec![])))
-        .unwrap();
-    repo.remove("b.md");
-    assert_eq!(repo.counts(), [0, 0, 1, 1]);
-}
-
-#[test]
 fn a_store_that_was_cleaned_away_is_made_again() {
     let repo = Repo::new("", &[("a.md", "The otter.")]);
     repo.sync();

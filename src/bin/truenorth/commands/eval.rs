@@ -69,7 +69,7 @@ impl EvalArgs {
             Search::new(query.text.replace(['"', '“', '”'], " ")).mode(self.mode).limit(self.limit).snippets(false)
         });
         let mut scores = Scores { queries: queries.len(), k: self.limit, ..Scores::default() };
-        for (query, reply) in queries.iter().zip(admin.search_many(searches.collect())) {
+        for (query, reply) in queries.iter().zip(admin.search_many(searches)) {
             let grades = &judged[&query.id];
             scores.add(
                 &reply?.hits.iter().map(|hit| grades.get(&hit.labels.id).copied().unwrap_or(0.0)).collect::<Vec<_>>(),

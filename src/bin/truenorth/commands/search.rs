@@ -76,7 +76,7 @@ impl SearchArgs {
             return session.output.reply(&caller.search(search(&self.query.join(" ")))?, render::search::reply);
         };
         for queries in input::text_records(file)?.chunks(QUERIES_AT_ONCE) {
-            let replies = caller.search_many(queries.iter().map(|query| search(&query.text)).collect());
+            let replies = caller.search_many(queries.iter().map(|query| search(&query.text)));
             for (query, reply) in queries.iter().zip(replies) {
                 let reply =
                     reply.map_err(|error| error.at(format_args!("{}: line {}", file.display(), query.number)))?;
