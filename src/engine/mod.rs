@@ -14,6 +14,7 @@ mod plan;
 mod project;
 mod read;
 mod reflection;
+mod replay;
 mod search;
 mod settings;
 mod standing;

@@ -167,10 +167,7 @@ impl Source<'_> {
     fn project(&self, written: &Spanned<WrittenProject>, root: Option<&WrittenProject>) -> Result<ProjectConfig> {
         let (span, project) = (written.span(), written.get_ref());
         let id = project.id.get_ref();
-        names::check_name("a project's id", id).map_err(|error| self.fault(project.id.span(), error))?;
-        if names::repository(id).is_some() || id.contains("://") {
-            return Err(self.fault(project.id.span(), "an id cannot be a URL; choose a short name, and set `repo`"));
-        }
+        names::check_project_id(id).map_err(|error| self.fault(project.id.span(), error))?;
         let path = match (&project.path, root) {
             (None, None) => String::new(),
             (Some(path), None) => return Err(self.fault(path.span(), "only a [[unit]] has a `path`; remove it")),

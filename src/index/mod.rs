@@ -23,16 +23,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::model::{Error, ErrorKind, Result};
 
-const FAILED: &str = "the search index failed";
-
 /// The index is disposable, so the caller of a read answers this error by rebuilding it.
-fn failed(error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Io, format!("{FAILED} ({error}); check the disk, then run `reindex`"))
-}
-
-/// Whether `error` came from the index, and not from the records or the request.
-pub fn is_failure(error: &Error) -> bool {
-    error.kind() == ErrorKind::Io && error.to_string().contains(FAILED)
+fn failed(cause: impl std::fmt::Display) -> Error {
+    let mut error =
+        Error::new(ErrorKind::Io, format!("the search index failed ({cause}); check the disk, then run `reindex`"));
+    error.is_of_index = true;
+    error
 }
 
 /// Runs `work`, which uses the index. tantivy answers some damage with a panic, which is one more failure.

@@ -13,6 +13,9 @@ pub struct Error {
     #[serde(rename = "code")]
     kind: ErrorKind,
     message: String,
+    /// Whether it came from the index, which can be rebuilt, and not from the records or the request.
+    #[serde(skip)]
+    pub(crate) is_of_index: bool,
 }
 
 /// The class of an [`Error`]. In JSON it is the `code`.
@@ -48,7 +51,7 @@ pub enum ErrorKind {
 impl Error {
     /// Makes an error, for a host's own batch closures and plug-ins to return.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), is_of_index: false }
     }
 
     /// The class of this error.
@@ -59,7 +62,7 @@ impl Error {
     /// Puts `place` (a file, a line, an id) in front of the message.
     #[must_use]
     pub fn at(self, place: impl Display) -> Self {
-        Self { kind: self.kind, message: format!("{place}: {}", self.message) }
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 
     pub(crate) fn no_document(id: &str) -> Self {

@@ -22,6 +22,15 @@ pub fn check_name(what: &str, name: &str) -> Result<()> {
     Ok(())
 }
 
+pub fn check_project_id(id: &str) -> Result<()> {
+    if repository(id).is_some() || id.contains("://") {
+        return Err(Error::invalid(
+            "a project's id cannot be a URL; choose a short name, and give the URL as its repo",
+        ));
+    }
+    check_name("a project's id", id)
+}
+
 fn check_printable(what: &str, text: &str) -> Result<()> {
     if text.trim().is_empty() {
         return Err(Error::invalid(format!("{what} cannot be empty")));

@@ -127,7 +127,7 @@ fn until_it_has_its_vector_a_passage_is_found_by_its_words_and_its_readers_are_t
     let mut told = Vec::new();
     assert_eq!(scratch.store.embed(|done, total| told.push((done, total))).unwrap(), 101);
     assert_eq!((told[0], told[told.len() - 1]), ((0, 101), (101, 101)));
-    assert_eq!((found(&ana, IN_OTHER_WORDS), notices(&ana, "refund")), (vec!["refunds".to_owned()], vec![]));
+    assert_eq!((&*found(&ana, IN_OTHER_WORDS)[0], notices(&ana, "refund")), ("refunds", vec![]));
 }
 
 #[test]

@@ -7,8 +7,8 @@ use roaring::RoaringBitmap;
 
 use super::pending::Pending;
 use crate::engine::caller::Caller;
-use crate::engine::indexer::STEP_DOCUMENTS;
 use crate::engine::plan::{Context, Plan, Request, viewer};
+use crate::engine::replay::STEP_DOCUMENTS;
 use crate::model::record::{Actor, ActorKey, DocKey, Entry, LogEntry};
 use crate::model::{CallerKind, Error, Result, Timestamp, names};
 use crate::policy::access::{Reach, Readable, Viewer};

@@ -102,12 +102,7 @@ impl Batch<'_> {
     /// Makes a project that the caller, a person, owns.
     pub fn create_project(&mut self, id: &str) -> Result<()> {
         self.guard(|batch| {
-            if names::repository(id).is_some() || id.contains("://") {
-                return Err(Error::invalid(
-                    "a project's id cannot be a URL; choose a short name, and give the URL as its repo",
-                ));
-            }
-            names::check_name("a project's id", id)?;
+            names::check_project_id(id)?;
             if batch.kind != CallerKind::Person {
                 return Err(Error::forbidden("only a person can own a project; ask one to make it and to add you"));
             }

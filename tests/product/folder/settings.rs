@@ -1,8 +1,5 @@
 //! `truenorth.toml`.
 
-use std::fs;
-use std::path::Path;
-
 use truenorth::folder::Folder;
 use truenorth::{Document, ErrorKind, Policy, Trust};
 

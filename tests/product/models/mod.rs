@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::common::{Cli, Scratch};
 use tiny::{Fault, Hub, write_model};
 
-const DOCUMENTS: &str = r#"{"id": "refunds", "text": "refund refund"}
+const DOCUMENTS: &str = r#"{"id": "refunds", "text": "refund"}
 {"id": "lamps", "text": "lantern holds oil"}"#;
 
 struct Setup {

@@ -69,7 +69,9 @@ pub enum ProjectCommand {
 #[derive(Subcommand)]
 pub enum Declaration {
     /// Replace the whole set; with no id, clear it
-    #[command(after_help = "Example:\n  truenorth --project shop brief set --from-file brief.txt")]
+    #[command(
+        after_help = "Example:\n  truenorth --project shop brief set --from-file brief.txt\n  truenorth --project shop refuted set myths"
+    )]
     Set {
         /// The documents' ids
         ids: Vec<String>,
