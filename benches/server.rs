@@ -18,7 +18,8 @@ const PASSAGES: usize = 100_000;
 const DECLARED: usize = 200;
 const CONNECTIONS: usize = 64;
 const RUN: Duration = Duration::from_secs(60);
-const SHORT_RUN: Duration = Duration::from_secs(10);
+const TURN: Duration = Duration::from_secs(2);
+const BETWEEN_SAMPLES: Duration = Duration::from_secs(5);
 const BETWEEN_WRITES: Duration = Duration::from_millis(100);
 
 /// As bare as a client can be, since it shares the server's cores. Any status but 200 ends the run.
@@ -159,10 +160,13 @@ fn main() {
     }
 
     println!("\nWith no writer");
-    let before = measure("the library", SHORT_RUN, library, &queries, None);
-    let served = measure("the server", SHORT_RUN, clients, &queries, None);
-    let after = measure("the library", SHORT_RUN, library, &queries, None);
-    println!("  The server does {:.2}x the library's searches", 2.0 * served / (before + after));
+    let turn = |_| {
+        let embedded = measure("the library", TURN, library, &queries, None);
+        measure("the server", TURN, clients, &queries, None) / embedded
+    };
+    let mut ratios: Vec<_> = (0..5).map(turn).collect();
+    ratios.sort_by(f64::total_cmp);
+    println!("  At the median, the server does {:.2}x the library's searches", ratios[2]);
 
     println!("\nBeside ten writes a second");
     let writer = store.person("writer").unwrap();
@@ -175,7 +179,7 @@ fn main() {
     let mut import = || {
         let (id, text) = note();
         connection.post(&json!({ "documents": [{ "id": id, "text": text, "visibility": "public" }] }));
-        if began.elapsed() > SHORT_RUN / 2 * (held.len() as u32 + 1) {
+        if began.elapsed() > BETWEEN_SAMPLES * (held.len() as u32 + 1) {
             held.push(memory(server.0.id()).map_or("?".to_owned(), |mebibytes| mebibytes.to_string()));
         }
     };

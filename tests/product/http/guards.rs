@@ -81,16 +81,21 @@ fn a_slow_request_is_given_up_and_a_silent_connection_closed() {
 }
 
 #[test]
-fn reads_go_on_while_writes_wait_for_the_store() {
-    let Shop { server, scratch, ana, codex } = shop(&[]);
-    let body = json!({ "text": "Tea is served at four." }).to_string();
-    let begin = |_| {
-        let mut stream = server.begin(&codex, "/v1/remember", &format!("Content-Length: {}", body.len()));
+fn reads_go_on_while_others_wait_for_the_store() {
+    let Shop { server, scratch, ana, codex } = shop(&["--max-requests", "2000"]);
+    let begin = |(path, body): (&str, &str)| {
+        let mut stream = server.begin(&codex, path, &format!("Content-Length: {}", body.len()));
         stream.write_all(body.as_bytes()).map(|()| stream).unwrap()
     };
+    let writes = std::iter::repeat_n(("/v1/remember", r#"{"text": "Tea is served at four."}"#), 40);
+    // A receipt needs the lock too, so these take up every thread that reads first go to.
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let slow_reads = std::iter::repeat_n(("/v1/search", r#"{"query": "tea", "record": true}"#), cores);
     let waiting = scratch.store.admin().batch(|batch| {
-        let waiting: Vec<_> = (0..40).map(begin).collect();
-        assert_eq!(server.call(&ana, "search", json!({ "query": "payment" }))["hits"][0]["id"], "retries");
+        let waiting: Vec<_> = writes.chain(slow_reads).map(begin).collect();
+        for _ in 0..3 {
+            assert_eq!(server.call(&ana, "search", json!({ "query": "payment" }))["hits"][0]["id"], "retries");
+        }
         batch.put(Document::new("slow", "A long write.")).map(|_| waiting)
     });
     assert!(waiting.unwrap().into_iter().all(|stream| answer(stream).status == 200));

@@ -32,6 +32,7 @@ use address::{Addresses, PublicUrl};
 use admission::Admission;
 use sign_in::SignIn;
 use source::Source;
+use workers::Workers;
 
 #[derive(Args)]
 pub struct Options {
@@ -106,7 +107,8 @@ pub fn serve(session: &Arc<Session>, options: Options) -> Result<Exit> {
 
     let patience = Duration::from_secs(options.timeout.into());
     let admission = Admission::new(source, options.max_requests.into());
-    let router = router::router(Addresses::new(options.public_url), admission, sign_in.clone(), patience);
+    let router =
+        router::router(Addresses::new(options.public_url), admission, Workers::start()?, sign_in.clone(), patience);
     runtime.block_on(async {
         let signals = connections::Signals::listen()?;
         session.output.reply(&Started { url, sign_in: link }, started)?;

@@ -32,8 +32,13 @@ const PRECAUTIONS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub fn router(addresses: Addresses, admission: Admission, sign_in: Arc<SignIn>, patience: Duration) -> Router {
-    let workers = Workers::new();
+pub fn router(
+    addresses: Addresses,
+    admission: Admission,
+    workers: Workers,
+    sign_in: Arc<SignIn>,
+    patience: Duration,
+) -> Router {
     let by_token = api::routes(&workers)
         .merge(mcp::routes(workers))
         .route("/v1/{*unknown}", any(no_route))
