@@ -37,6 +37,6 @@ pub trait Verifier: Send + Sync {
     /// The name by which replies say that it ran.
     fn name(&self) -> &str;
 
-    /// The stance of each of `passages` on `statement`, in order.
+    /// The stance of each of `passages` on `statement`, in order. The nearest comes first.
     fn verify(&self, statement: &str, passages: &[&str]) -> Result<Vec<Stance>>;
 }

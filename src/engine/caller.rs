@@ -16,7 +16,8 @@ pub struct Caller {
 }
 
 impl Store {
-    /// Acts as the person `name`. The host vouches for who is calling.
+    /// Acts as the person `name`. The host vouches for who is calling, and the name `admin` is
+    /// [the store's manager](Self::admin), so keep it from users who choose their own.
     pub fn person(&self, name: &str) -> Result<Caller> {
         self.caller(name, CallerKind::Person)
     }

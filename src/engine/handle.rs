@@ -98,7 +98,8 @@ impl Store {
     }
 
     /// Gives a vector to each passage that lacks one, and returns how many did. `progress` is told how many are done,
-    /// and of how many. Writers do not wait for it, and what it has done is kept if it is interrupted.
+    /// and of how many. Writers do not wait for it, and what it has done is kept if it is interrupted. If the
+    /// embedder refuses some passages, it embeds the others and then fails.
     pub fn embed(&self, mut progress: impl FnMut(u64, u64)) -> Result<u64> {
         let _span = tracing::info_span!("embed").entered();
         let (model, Shared { env, indexer, embedded, .. }) = (self.model()?, &*self.shared);
@@ -117,8 +118,11 @@ impl Store {
     }
 
     pub(super) fn model(&self) -> Result<Model<'_>> {
-        let missing =
-            || Error::invalid("searching by meaning needs an embedder; give the store one with `with_embedder`");
+        let missing = || {
+            Error::invalid(
+                "searching by meaning needs a model; run `truenorth config models on`, or give the store an embedder",
+            )
+        };
         Model::new(self.embedder.as_deref().ok_or_else(missing)?)
     }
 

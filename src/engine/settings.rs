@@ -1,4 +1,4 @@
-//! Settings that every user of a store shares.
+//! The settings of `truenorth config`. The library only keeps them, so they are no part of its API.
 
 use super::caller::Caller;
 use super::handle::Store;
@@ -6,6 +6,7 @@ use crate::model::{Result, limits, names};
 
 impl Store {
     /// The value that [`Caller::set_setting`] gave `key`. Everybody may read it, so it is no place for a secret.
+    #[doc(hidden)]
     pub fn setting(&self, key: &str) -> Result<Option<String>> {
         names::check_name("a setting's name", key)?;
         self.shared.env.tables.settings.get(&*self.shared.env.read()?, &key.to_owned())
@@ -14,8 +15,7 @@ impl Store {
 
 impl Caller {
     /// Keeps `value` under `key`, as `admin`, or with `None` removes it. Returns whether that changed anything.
-    ///
-    /// The library reads no setting. The command line keeps those of `truenorth config` here.
+    #[doc(hidden)]
     pub fn set_setting(&self, key: &str, value: Option<&str>) -> Result<bool> {
         let _span = tracing::info_span!("set_setting").entered();
         let (env, key) = (&self.managed_store("configure")?.env, key.to_owned());

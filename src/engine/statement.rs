@@ -16,6 +16,8 @@ pub struct Statement {
     pub line: u32,
     /// What was found.
     pub result: Finding,
+    /// Whether a verifier found that, and not the built-in rules. A model is often wrong, so read its evidence.
+    pub by_verifier: bool,
     /// The passages behind that. Empty if it is unverified.
     pub evidence: Vec<Evidence>,
 }

@@ -107,7 +107,7 @@ impl Caller {
     }
 
     /// Revokes all of `name`'s tokens, or the one with this [`id`](TokenInfo::id), as `admin`. Returns how many that
-    /// was. None is [`ErrorKind::NotFound`], so that a slip cannot pass for a revocation.
+    /// was. Finding no token is [`ErrorKind::NotFound`], so that a slip cannot pass for a revocation.
     pub fn revoke_tokens(&self, name: &str, id: Option<&str>) -> Result<usize> {
         let _span = tracing::info_span!("revoke_tokens").entered();
         self.managed_store("revoke the tokens of")?;

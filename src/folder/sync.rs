@@ -311,7 +311,7 @@ impl Pass<'_> {
             // Another file's edit can change this one's links.
             let stored = || self.admin.get(node.id).map(|found| found.text);
             let text = self.texts.remove(node.id).map_or_else(stored, Ok)?;
-            batch.import(draft.document(node.id, text))?
+            batch.put_citing_missing(draft.document(node.id, text))?
         } else {
             Outcome::Unchanged
         };

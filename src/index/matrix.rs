@@ -28,7 +28,9 @@ pub trait Vectors {
 
 /// By model and segment.
 #[derive(Default)]
-pub struct MatrixCache(Mutex<FxHashMap<(u64, SegmentId), Arc<RwLock<Matrix>>>>);
+pub struct MatrixCache(Mutex<FxHashMap<(u64, SegmentId), Shared>>);
+
+type Shared = Arc<RwLock<Matrix>>;
 
 impl MatrixCache {
     fn with<T>(&self, segment: &Segment, vectors: &dyn Vectors, read: impl FnOnce(&Matrix) -> T) -> Result<T> {

@@ -14,7 +14,8 @@ pub use files::Scrutiny;
 pub use matrix::Vectors;
 pub use schema::{ChunkFacts, Stamp};
 pub use scorer::{
-    Blend, CLASSES, Class, FIRST_CLASS, Judge, Masks, Meaning, Pass, Scored, Scorer, score_exhaustively, score_pruned,
+    Blend, CLASSES, Class, FIRST_CLASS, Judge, Masks, Meaning, Parts, Pass, Scored, Scorer, score_exhaustively,
+    score_pruned,
 };
 pub use snapshot::{ChunkAt, Snapshot};
 pub use writer::{ChunkRow, Merge, Writer};

@@ -44,8 +44,15 @@ pub enum ErrorKind {
     Busy,
     /// The store is damaged, or was written by a newer release.
     Corrupt,
-    /// The operating system refused a read or a write.
+    /// The operating system refused a read or a write, or a model or a host's plug-in failed.
     Io,
+}
+
+impl Display for ErrorKind {
+    /// As in JSON.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Error {

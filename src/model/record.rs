@@ -289,6 +289,7 @@ pub struct Noted {
     pub text: String,
     pub line: u32,
     pub result: Finding,
+    pub by_verifier: bool,
     pub evidence: Vec<PassageRef>,
 }
 

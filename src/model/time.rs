@@ -1,6 +1,6 @@
 use std::fmt;
 use std::str::FromStr;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
@@ -16,6 +16,7 @@ use super::Error;
 /// # use truenorth::Timestamp;
 /// let june: Timestamp = "1 June 2024".parse()?;
 /// assert_eq!(june.to_string(), "2024-06-01T00:00:00Z");
+/// assert_eq!(Timestamp::from(std::time::SystemTime::from(june)), june);
 /// assert!("01/06/2024".parse::<Timestamp>().is_err());
 /// # Ok::<(), truenorth::Error>(())
 /// ```
@@ -36,6 +37,13 @@ impl From<SystemTime> for Timestamp {
     fn from(time: SystemTime) -> Self {
         let nearest = if time < SystemTime::UNIX_EPOCH { jiff::Timestamp::MIN } else { jiff::Timestamp::MAX };
         Self(jiff::Timestamp::try_from(time).unwrap_or(nearest).as_microsecond())
+    }
+}
+
+impl From<Timestamp> for SystemTime {
+    fn from(time: Timestamp) -> Self {
+        let (epoch, distance) = (Self::UNIX_EPOCH, Duration::from_micros(time.0.unsigned_abs()));
+        if time.0 < 0 { epoch.checked_sub(distance) } else { epoch.checked_add(distance) }.unwrap_or(epoch)
     }
 }
 

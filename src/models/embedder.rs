@@ -43,6 +43,9 @@ pub struct Local {
 impl Local {
     pub fn load(files: Files) -> Result<Self> {
         let config: Config = files.json(files::CONFIG)?;
+        if !config.is_bert() {
+            return Err(unusable("only BERT models are run as embedders"));
+        }
         let most_tokens = files.json::<Limits>(files::LIMITS)?.max_seq_length.unwrap_or(usize::MAX);
         let encoder = Weights::new(files.bytes(files::WEIGHTS)).and_then(|weights| Encoder::load(&config, &weights));
         let mut model = Self {

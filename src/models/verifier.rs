@@ -11,6 +11,9 @@ use crate::{Result, Stance, Verifier};
 
 /// The probability from which the model is believed.
 const SURE: f32 = 0.8;
+/// The nearest passage is most likely about the same fact, and a model that sees another value there often calls it
+/// neutral. So for that one, this much is enough if support is less likely still. `docs/models.md` has the price.
+const SUSPICIOUS: f32 = 0.05;
 
 pub struct Local {
     name: String,
@@ -19,8 +22,8 @@ pub struct Local {
     is_bert: bool,
     pooler: Linear,
     classifier: Linear,
-    /// The places of their probabilities among its outputs.
-    stances: [(usize, Stance); 2],
+    /// The places of entailment and of contradiction among its outputs.
+    labels: [usize; 2],
 }
 
 impl Local {
@@ -33,7 +36,7 @@ impl Local {
         let weights = Weights::new(files.bytes(files::WEIGHTS)).map_err(unusable)?;
         Ok(Self {
             name: name.to_owned(),
-            stances: [(place("entail")?, Stance::Supports), (place("contradict")?, Stance::Contradicts)],
+            labels: [place("entail")?, place("contradict")?],
             encoder: Encoder::load(&config, &weights).map_err(unusable)?,
             is_bert: config.is_bert(),
             pooler: Linear::load(&weights, &["pooler.dense"]).map_err(unusable)?,
@@ -60,11 +63,32 @@ impl Verifier for Local {
     fn verify(&self, statement: &str, passages: &[&str]) -> Result<Vec<Stance>> {
         let pair = |passage: &&str| self.tokenizer.encode_fast((*passage, statement), true).map_err(unusable);
         let pairs = passages.iter().map(pair).collect::<Result<Vec<_>>>()?;
-        let stance = |probabilities: Vec<f32>| {
-            let sure = self.stances.iter().find(|(place, _)| probabilities.get(*place).is_some_and(|p| *p >= SURE));
-            sure.map_or(Stance::Silent, |(_, stance)| *stance)
-        };
         let all = self.encoder.encode(&pairs, |states| self.probabilities(states)).map_err(unusable)?;
-        Ok(all.into_iter().map(stance).collect())
+        let of = |outputs: &[f32]| self.labels.map(|place| outputs.get(place).copied().unwrap_or(0.0));
+        Ok(all.iter().enumerate().map(|(place, outputs)| stance(of(outputs), place == 0)).collect())
+    }
+}
+
+fn stance([entailment, contradiction]: [f32; 2], is_nearest: bool) -> Stance {
+    if contradiction > entailment && contradiction >= if is_nearest { SUSPICIOUS } else { SURE } {
+        Stance::Contradicts
+    } else if entailment >= SURE {
+        Stance::Supports
+    } else {
+        Stance::Silent
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_nearest_passage_contradicts_on_a_suspicion() {
+        let both = |probabilities| [true, false].map(|is_nearest| stance(probabilities, is_nearest));
+        assert_eq!(both([0.01, 0.2]), [Stance::Contradicts, Stance::Silent]);
+        assert_eq!(both([0.01, 0.9]), [Stance::Contradicts; 2]);
+        assert_eq!(both([0.85, 0.1]), [Stance::Supports; 2]);
+        assert_eq!(both([0.4, 0.2]), [Stance::Silent; 2]);
     }
 }

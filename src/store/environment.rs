@@ -3,17 +3,19 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::thread::ThreadId;
 use std::time::Duration;
 
 use heed::types::Bytes;
 use heed::{CommitOrAbort, CompactionOption, EnvOpenOptions, MdbError, WithoutTls};
+use parking_lot::Mutex;
 
 use super::failure::{MOST_READERS, Stored, failed};
 use super::lock::FileLock;
 use super::pages::Pages;
 use super::table::Table;
 use super::tables::{Counter, Tables};
-use super::transaction::{DATA_FILE, RawTable, ReadTxn, WRITE_LOCK, WriteTxn, modified, vouch};
+use super::transaction::{DATA_FILE, RawTable, ReadTxn, Turn, WRITE_LOCK, WriteTxn, modified, vouch};
 use crate::model::record::{ADMIN_KEY, Actor, EVERYBODY_KEY, LogEntry};
 use crate::model::{CallerKind, Error, ErrorKind, Result, names};
 
@@ -29,6 +31,7 @@ pub struct Environment {
     env: heed::Env<WithoutTls>,
     directory: PathBuf,
     page_bytes: usize,
+    writer: Mutex<Option<ThreadId>>,
     pub tables: Tables,
 }
 
@@ -57,7 +60,7 @@ impl Environment {
         vouch(directory, written.filter(|_| is_suspect));
         let foreign = || Error::corrupt("data.mdb is not a truenorth store, or lacks a table");
         let tables = open_tables(&env)?.ok_or_else(foreign)?;
-        let environment = Self { env, directory: directory.to_owned(), page_bytes, tables };
+        let environment = Self { env, directory: directory.to_owned(), page_bytes, writer: Mutex::default(), tables };
         if environment.tables.counter(&*environment.read()?, Counter::Format)? != FORMAT {
             return Err(Error::corrupt("its format number is missing"));
         }
@@ -71,7 +74,7 @@ impl Environment {
         fs::create_dir(&aside)?;
         let env = open_lmdb(&aside)?;
         let (tables, page_bytes) = (create_tables(&env)?, Pages::open(&aside.join(DATA_FILE))?.page_bytes());
-        Self { env, directory: aside.clone(), page_bytes, tables }.initialise()?;
+        Self { env, directory: aside.clone(), page_bytes, writer: Mutex::default(), tables }.initialise()?;
         fs::rename(aside.join(DATA_FILE), directory.join(DATA_FILE))?;
         let _ = fs::remove_dir_all(&aside);
         sync_directory(directory)
@@ -122,12 +125,15 @@ impl Environment {
     }
 
     pub fn write(&self) -> Result<WriteTxn<'_>> {
+        if *self.writer.lock() == Some(std::thread::current().id()) {
+            return Err(Error::conflict("this thread is inside a batch; write through that batch, or after it"));
+        }
         // LMDB would wait for its own writer's lock for ever.
         let _lock = lock(&self.directory, WRITE_LOCK)?;
         // A killed reader's slot would keep every page written since from being reused.
         self.env.clear_stale_readers().stored()?;
-        let (directory, page_bytes) = (&self.directory, self.page_bytes);
-        Ok(WriteTxn { inner: self.env.write_txn().stored()?, directory, page_bytes, unspilled_bytes: 0, _lock })
+        let (directory, page_bytes, _turn) = (&self.directory, self.page_bytes, Turn::take(&self.writer));
+        Ok(WriteTxn { inner: self.env.write_txn().stored()?, directory, page_bytes, unspilled_bytes: 0, _turn, _lock })
     }
 }
 

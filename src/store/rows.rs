@@ -36,11 +36,11 @@ fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
 
 impl<K: Key + Serialize + DeserializeOwned, V: Serialize + DeserializeOwned> Rows for Table<K, V> {
     fn is_empty(&self, txn: &Txn<'_>) -> Result<bool> {
-        Ok(self.raw.is_empty(txn).stored()?)
+        self.raw.is_empty(txn).stored()
     }
 
     fn clear(&self, txn: &mut WriteTxn<'_>) -> Result<()> {
-        Ok(self.raw.clear(&mut txn.inner).stored()?)
+        self.raw.clear(&mut txn.inner).stored()
     }
 
     fn check(&self, txn: &Txn<'_>) -> Result<u64> {
@@ -62,11 +62,11 @@ impl<K: Key + Serialize + DeserializeOwned, V: Serialize + DeserializeOwned> Row
 
 impl Rows for Texts {
     fn is_empty(&self, txn: &Txn<'_>) -> Result<bool> {
-        Ok(self.raw.is_empty(txn).stored()?)
+        self.raw.is_empty(txn).stored()
     }
 
     fn clear(&self, txn: &mut WriteTxn<'_>) -> Result<()> {
-        Ok(self.raw.clear(&mut txn.inner).stored()?)
+        self.raw.clear(&mut txn.inner).stored()
     }
 
     fn check(&self, txn: &Txn<'_>) -> Result<u64> {

@@ -78,7 +78,7 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 
     pub fn delete(&self, txn: &mut WriteTxn<'_>, key: &K) -> Result<bool> {
-        Ok(self.raw.delete(&mut txn.inner, &key.bytes()).stored()?)
+        self.raw.delete(&mut txn.inner, &key.bytes()).stored()
     }
 
     /// Deletes every row with a key in `keys`.
@@ -151,7 +151,7 @@ impl Texts {
     }
 
     pub fn delete(&self, txn: &mut WriteTxn<'_>, document: DocKey, version: u32) -> Result<bool> {
-        Ok(self.raw.delete(&mut txn.inner, &(document, version).bytes()).stored()?)
+        self.raw.delete(&mut txn.inner, &(document, version).bytes()).stored()
     }
 
     pub fn keys<'t>(&self, txn: &'t Txn<'_>) -> Result<impl Iterator<Item = Result<(DocKey, u32)>> + 't> {

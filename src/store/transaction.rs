@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::io;
 use std::ops::Deref;
 use std::path::Path;
+use std::thread::ThreadId;
 use std::time::SystemTime;
 
 use heed::WithoutTls;
 use heed::types::Bytes;
+use parking_lot::Mutex;
 
 use super::failure::Stored;
 use super::lock::FileLock;
@@ -29,7 +31,24 @@ pub struct WriteTxn<'e> {
     pub(super) directory: &'e Path,
     pub(super) page_bytes: usize,
     pub(super) unspilled_bytes: usize,
+    pub(super) _turn: Turn<'e>,
     pub(super) _lock: FileLock,
+}
+
+/// Notes which of this process's threads is writing, for as long as it is.
+pub struct Turn<'e>(&'e Mutex<Option<ThreadId>>);
+
+impl<'e> Turn<'e> {
+    pub fn take(writer: &'e Mutex<Option<ThreadId>>) -> Self {
+        *writer.lock() = Some(std::thread::current().id());
+        Self(writer)
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.0.lock() = None;
+    }
 }
 
 impl<'e> Deref for WriteTxn<'e> {
@@ -54,7 +73,7 @@ impl WriteTxn<'_> {
         if self.unspilled_bytes > UNSPILLED_BYTES {
             self.spill(table)?;
         }
-        Ok(table.put(&mut self.inner, key, value).stored()?)
+        table.put(&mut self.inner, key, value).stored()
     }
 
     /// Has LMDB write its dirty pages out, uncommitted, and free their memory.

@@ -17,6 +17,7 @@ const SHAPES: &[&str] = &[
     r"(?-u:\b)[sr]k_(live|test)_[A-Za-z0-9]{16,}",
     r"(?-u:\b)AIza[A-Za-z0-9_-]{35}",
     r"(?-u:\b)(npm|hf)_[A-Za-z0-9]{30,}",
+    r"(?-u:\b)tnk_[0-9a-f]{64}",
     r"(?-u:\b)pypi-[A-Za-z0-9_-]{50,}",
     r"(?-u:\b)SG\.[A-Za-z0-9_-]{20,}\.[A-Za-z0-9_-]{20,}",
     r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}",
@@ -40,6 +41,7 @@ mod tests {
     fn token_shapes_are_secrets_and_talk_of_them_is_not() {
         for secret in [
             format!("use ghp_{}", "a1B2".repeat(9)),
+            format!("tnk_{}", "0f".repeat(32)),
             format!("AKIA{}", "A1".repeat(8)),
             format!("key=sk-ant-{}", "x_9".repeat(9)),
             format!("-----BEGIN RSA {} KEY-----\nabc", "PRIVATE"),

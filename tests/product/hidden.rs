@@ -198,7 +198,7 @@ fn plant() -> Planted {
 
     // Read while it is allowed, so that whatever is cached must be forgotten.
     assert!(shown(bo.project("team").unwrap().search(all(TOPIC))).unwrap().contains(&revoked));
-    ana.revoke(Grant::to("bo")).unwrap();
+    ana.revoke_grant(Grant::to("bo")).unwrap();
     ["bo", "codex"].into_iter().for_each(|name| assert!(former.remove_member(name).unwrap()));
     team.withdraw([&withdrawn]).unwrap();
     ana.put(secret(&narrowed).visibility(Visibility::Private)).unwrap();

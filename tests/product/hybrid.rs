@@ -176,7 +176,32 @@ fn a_broken_embedder_leaves_search_by_words_and_says_why() {
 }
 
 #[test]
-fn a_verifier_is_given_the_passage_that_a_statement_paraphrases() {
+fn a_passage_that_the_embedder_refuses_costs_nobody_else() {
+    struct Squeamish;
+
+    impl Embedder for Squeamish {
+        fn name(&self) -> Result<String> {
+            Ok("squeamish".to_owned())
+        }
+
+        fn embed(&self, passages: &[&str]) -> Result<Vec<Vec<f32>>> {
+            let is_refused = passages.iter().any(|passage| passage.contains("spiders"));
+            if is_refused { Err(Error::new(ErrorKind::Io, "not that")) } else { Thesaurus::named("").embed(passages) }
+        }
+    }
+    let scratch = Scratch::new();
+    let store = scratch.store.clone().with_embedder(Arc::new(Squeamish));
+    let (ana, codex) = (store.person("ana").unwrap(), store.agent("codex").unwrap());
+    codex.put(Document::new("note", "About spiders.")).and(ana.put(Document::new("refunds", REFUNDS))).unwrap();
+    assert_eq!((found(&ana, IN_OTHER_WORDS), notices(&ana, "refund")), (vec!["refunds".to_owned()], vec![]));
+    assert_eq!(notices(&codex, "note"), [NoticeCode::VectorsPending]);
+    put_many(&ana, 40);
+    assert_eq!(store.embed(|_, _| {}).unwrap_err().to_string(), "all but 1 passages are embedded: not that");
+    assert_eq!(vectors(&store), 41);
+}
+
+#[test]
+fn a_verifier_is_given_the_passage_that_a_statement_paraphrases_and_none_on_another_topic() {
     struct Doubter;
 
     impl Verifier for Doubter {
@@ -193,6 +218,9 @@ fn a_verifier_is_given_the_passage_that_a_statement_paraphrases() {
     admin.put(Document::new("refunds", REFUNDS)).unwrap();
     let statement = admin.check("Never reimburse buyers.").unwrap().statements.remove(0);
     assert_eq!((statement.result, &*statement.evidence[0].id), (Finding::Contradicted, "refunds"));
+    assert!(statement.by_verifier);
+    let stray = admin.check("Nightly builds never email release notes to customers.").unwrap();
+    assert_eq!((stray.statements[0].result, stray.statements[0].by_verifier), (Finding::Unverified, false));
 }
 
 #[test]

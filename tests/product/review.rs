@@ -98,7 +98,7 @@ fn an_edit_waits_behind_the_promoted_version_however_it_is_written() {
         let edit = |text: &str| match way {
             "submit" => assert!(codex.submit(Draft::new(way, text)).unwrap().queued),
             "put" => drop(codex.put(Document::new(way, text)).unwrap()),
-            _ => drop(codex.batch(|batch| batch.import(Document::new(way, text))).unwrap()),
+            _ => drop(codex.batch(|batch| batch.put_citing_missing(Document::new(way, text))).unwrap()),
         };
         team.promote(Draft::new(way, "First."));
         edit("We use a second.");
@@ -139,7 +139,7 @@ fn promotion_does_not_bind_a_citation_that_the_writer_could_not_read() {
     let team = team();
     team.ana.put(Document::new("diary", "Mine.").visibility(Visibility::Private)).unwrap();
     team.promote(Draft::new("guide", "First."));
-    team.codex.batch(|batch| batch.import(Document::new("guide", "Second.").cite("diary"))).unwrap();
+    team.codex.batch(|batch| batch.put_citing_missing(Document::new("guide", "Second.").cite("diary"))).unwrap();
     team.ana.review("guide", Promote).unwrap();
     assert_eq!(trust(&team.codex, "guide"), Trust::SourceMissing);
 }
@@ -284,7 +284,10 @@ fn only_a_callers_newest_receipts_are_kept() {
 #[test]
 fn health_counts_what_the_caller_can_read_and_puts_the_brief_first() {
     let Team { ana, bo, codex, scratch: _scratch } = team();
-    ana.batch(|batch| batch.import(Document::new("abandoned", "So.").origin(Origin::Curated).cite("nothing"))).unwrap();
+    ana.batch(|batch| {
+        batch.put_citing_missing(Document::new("abandoned", "So.").origin(Origin::Curated).cite("nothing"))
+    })
+    .unwrap();
     ana.put(Document::new("adr", RETRIES).status(Status::Deprecated)).unwrap();
     codex.submit(Draft::new("guide", "A guide.")).unwrap();
     let health = ana.health().unwrap();

@@ -243,3 +243,14 @@ fn writing_a_link_again_binds_it_to_the_successor_that_took_a_purged_id() {
     assert_eq!(found(&admin, "planets"), ["v2"]);
     assert_eq!(admin.put(old).unwrap(), Outcome::Unchanged);
 }
+
+#[test]
+fn a_write_inside_a_batch_is_refused_at_once_and_spoils_nothing() {
+    let scratch = Scratch::new();
+    let admin = scratch.store.admin();
+    let inner =
+        admin.batch(|batch| batch.put(Document::new("a", "Kept.")).map(|_| admin.put(Document::new("b", "No."))));
+    assert_eq!(refusal(inner.unwrap()).to_string(), "conflict");
+    admin.put(Document::new("c", "Later.")).unwrap();
+    assert_eq!(admin.list().unwrap().len(), 2);
+}

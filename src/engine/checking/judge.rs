@@ -16,6 +16,7 @@ use crate::engine::statement::{Evidence, Statement};
 use crate::index::Snapshot;
 use crate::model::record::{DocKey, PassageRef};
 use crate::model::{Finding, Result, Verdict};
+use crate::text::matcher::Matcher;
 use crate::text::one_line;
 use crate::text::query::Query;
 
@@ -90,13 +91,19 @@ impl<'a> Judge<'a> {
                 if found.0 == Finding::Unverified && has_verifier {
                     passages.sort_by(|a, b| b.score.total_cmp(&a.score));
                     for passage in passages.iter().take(PASSAGES_FOR_A_VERIFIER) {
-                        nearest.push(self.parse(passage)?.whole.clone());
+                        let whole = self.parse(passage)?.whole.clone();
+                        nearest.extend(is_on_topic(&query, passage, &whole.text).then_some(whole));
                     }
                 }
                 found
             }
         };
-        Ok(Judged { statement: Statement { text, line, result, evidence }, verdict, nearest, nearest_falsehood })
+        Ok(Judged {
+            statement: Statement { text, line, result, by_verifier: false, evidence },
+            verdict,
+            nearest,
+            nearest_falsehood,
+        })
     }
 
     /// The brief decides if it speaks at all.
@@ -162,5 +169,15 @@ impl<'a> Judge<'a> {
         };
         let claims = sentences.iter().map(|sentence| Claim::new(&sentence.text)).collect();
         Ok(self.parsed.entry(key).or_insert(Rc::new(Parsed { sentences, claims, whole: Rc::new(whole) })).clone())
+    }
+}
+
+/// A model takes a passage about something else for a contradiction, so it is not shown one.
+fn is_on_topic(statement: &Query, passage: &Passage, text: &str) -> bool {
+    let matcher = Matcher::new([passage.chunk.in_context(&passage.document.version.title, text)]);
+    let shared = matcher.best(statement, 1).first().map_or(0, |(_, found)| found.terms);
+    match passage.is_close_in_meaning {
+        Some(is_close) => is_close || 2 * shared >= statement.terms.len(),
+        None => 3 * shared >= statement.terms.len(),
     }
 }

@@ -54,7 +54,7 @@ pub fn consult(verifier: &Arc<dyn Verifier>, patience: Duration, all: &mut [Judg
         // fact for a contradiction.
         if let Some((_, place, result)) = stances.into_iter().enumerate().filter_map(finding).min() {
             judged.statement.evidence = vec![passages[place].clone()];
-            judged.statement.result = result;
+            (judged.statement.result, judged.statement.by_verifier) = (result, true);
             judged.verdict = if result == Finding::Supported { Verdict::Pass } else { Verdict::Flag };
         }
     }

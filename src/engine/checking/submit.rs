@@ -72,6 +72,7 @@ impl CheckReply {
             text: statement.text.clone(),
             line: statement.line,
             result: statement.result,
+            by_verifier: statement.by_verifier,
             evidence: statement.evidence.iter().map(|evidence| evidence.source.clone()).collect(),
         });
         let statements = noted.filter(|noted| noted.result != Finding::Unverified).collect();

@@ -81,7 +81,17 @@ impl<'a> Model<'a> {
         }
     }
 
-    pub fn passages(&self, passages: &[&str]) -> Result<Vec<Vector>> {
+    /// A passage that the embedder refuses does not cost the others their vectors. The outer error is for one that
+    /// refuses every text.
+    pub fn passages(&self, passages: &[&str]) -> Result<Vec<Result<Vector>>> {
+        match self.together(passages) {
+            Ok(vectors) => Ok(vectors.into_iter().map(Ok).collect()),
+            Err(error) if self.together(&["test"]).is_err() => Err(error),
+            Err(_) => Ok(passages.iter().map(|passage| Ok(self.together(&[passage])?.swap_remove(0))).collect()),
+        }
+    }
+
+    fn together(&self, passages: &[&str]) -> Result<Vec<Vector>> {
         let all = guarded(|| self.embedder.embed(passages))?;
         if all.len() != passages.len() || all.iter().any(|values| values.len() != all[0].len()) {
             return Err(self.gave("not one vector of the same length for each passage"));
@@ -98,7 +108,7 @@ impl<'a> Model<'a> {
     }
 
     fn gave(&self, what: &str) -> Error {
-        Error::invalid(format!("the embedder `{}` gave {what}; check its model", self.name))
+        Error::new(ErrorKind::Io, format!("the embedder `{}` gave {what}; check its model", self.name))
     }
 }
 

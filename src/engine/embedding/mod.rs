@@ -67,17 +67,20 @@ impl Embedding<'_> {
             }
         }
         drop(txn);
-        let (mut done, mut embedded) = (0, 0);
+        let (mut done, mut embedded, mut refusals) = (0, 0, Vec::new());
         for batch in missing.chunks(CHUNKS_A_CORE * rayon::current_num_threads()) {
             progress(done, missing.len() as u64);
             // Processes take turns, and none repeats another's batch.
             let busy = || Error::new(ErrorKind::Busy, "another process is embedding; try again later");
             let _turn = FileLock::acquire(&self.env.directory().join("embed.lock"), PATIENCE)?.ok_or_else(busy)?;
-            embedded += self.batch(batch)?;
+            embedded += self.batch(batch, &mut refusals)?;
             done += batch.len() as u64;
         }
         progress(done, done);
-        self.drop_unused(&live).map(|()| embedded)
+        self.drop_unused(&live)?;
+        let refused =
+            |first: &Error| first.clone().at(format_args!("all but {} passages are embedded", refusals.len()));
+        refusals.first().map(refused).map_or(Ok(embedded), Err)
     }
 
     /// Embeds the chunks that have no vector, if they are few.
@@ -86,27 +89,37 @@ impl Embedding<'_> {
         let stored = Stored::new(&self.env.tables, &txn, self.model.key)?;
         let missing = self.snapshot.unembedded(&stored, EMBEDDED_BY_A_SEARCH + 1)?;
         drop(txn);
-        if (1..=EMBEDDED_BY_A_SEARCH).contains(&missing.len()) { self.batch(&missing).map(drop) } else { Ok(()) }
+        if (1..=EMBEDDED_BY_A_SEARCH).contains(&missing.len()) {
+            self.batch(&missing, &mut Vec::new()).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// No transaction is open while the model runs.
-    fn batch(&self, chunks: &[ChunkAt]) -> Result<u64> {
+    fn batch(&self, chunks: &[ChunkAt], refusals: &mut Vec<Error>) -> Result<u64> {
         let (tables, passages) = (&self.env.tables, self.passages(chunks)?);
         if passages.is_empty() {
             return Ok(0);
         }
         let vectors = self.model.passages(&passages.iter().map(|(.., text)| text.as_str()).collect::<Vec<_>>())?;
+        refusals.extend(vectors.iter().filter_map(|vector| vector.as_ref().err().cloned()));
+        let embedded: Vec<_> =
+            passages.iter().zip(vectors).filter_map(|(passage, vector)| Some((passage, vector.ok()?))).collect();
+        if embedded.is_empty() {
+            return Ok(0);
+        }
         let (mut txn, key) = (self.env.write()?, self.model.key);
-        let dimensions = self.model.require_dimensions(&vectors[0], tables.dimensions.get(&txn, &key)?)?;
-        tables.dimensions.put(&mut txn, &key, &dimensions)?;
-        for ((document, content, _), vector) in passages.iter().zip(&vectors) {
+        for ((document, content, _), vector) in &embedded {
+            let dimensions = self.model.require_dimensions(vector, tables.dimensions.get(&txn, &key)?)?;
+            tables.dimensions.put(&mut txn, &key, &dimensions)?;
             // It may have been purged meanwhile.
             if tables.heads.contains(&txn, document)? {
                 tables.vectors.put(&mut txn, &(*content, key), vector)?;
             }
         }
         tables.take::<u64>(&mut txn, Counter::Vectors)?;
-        txn.commit().map(|()| passages.len() as u64)
+        txn.commit().map(|()| embedded.len() as u64)
     }
 
     /// The document, content key and text of each of `chunks` that still needs a vector.

@@ -179,10 +179,10 @@ impl View<'_> {
 
     fn queue_item(&self, waiting: &Readable) -> Result<QueueItem> {
         let findings = self.tables.findings.get(self.txn, &(waiting.key, waiting.version.number))?.unwrap_or_default();
-        let statement = |Noted { text, line, result, evidence }: Noted| {
+        let statement = |Noted { text, line, result, by_verifier, evidence }: Noted| {
             let evidence =
                 evidence.into_iter().filter_map(|source| self.evidence(source).transpose()).collect::<Result<_>>()?;
-            Ok(Statement { text, line, result, evidence })
+            Ok(Statement { text, line, result, by_verifier, evidence })
         };
         Ok(QueueItem {
             labels: self.labels(waiting)?,

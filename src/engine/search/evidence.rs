@@ -19,6 +19,8 @@ pub struct Passage {
     pub chunk: Chunk,
     pub declared: bool,
     pub score: f32,
+    /// `None` without vectors.
+    pub is_close_in_meaning: Option<bool>,
 }
 
 impl Caller {
@@ -35,12 +37,12 @@ impl Caller {
         }
         let (scorer, search) = (Scorer::new(snapshot, query)?, Search::new("").passages(true));
         let run = Run { sound_only: true, ..self.run(view, snapshot, &scorer, &search, query) };
-        run.with_meaning(embedded, |run| run.passages())
+        run.with_meaning(embedded, |run| run.passages(embedded))
     }
 }
 
 impl Run<'_> {
-    fn passages(&self) -> Result<Vec<Passage>> {
+    fn passages(&self, embedded: Option<&Embedded>) -> Result<Vec<Passage>> {
         let Self { view, snapshot, .. } = *self;
         let mut passages = Vec::new();
         for declared in [true, false].into_iter().filter(|declared| !declared || view.plan.frame.is_some()) {
@@ -51,7 +53,9 @@ impl Run<'_> {
                     Some(at) => snapshot.chunk(at)?,
                     None => self.chunk_from_text(&document)?.0,
                 };
-                passages.push(Passage { document, chunk, declared, score: found.score });
+                let cosine = self.parts(found.chunk)?.and_then(|parts| parts.cosine);
+                let is_close_in_meaning = embedded.zip(cosine).map(|(query, cosine)| query.is_close(cosine));
+                passages.push(Passage { document, chunk, declared, score: found.score, is_close_in_meaning });
             }
         }
         Ok(passages)

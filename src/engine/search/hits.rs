@@ -103,8 +103,7 @@ impl Run<'_> {
                 (Some(chunk).filter(|_| self.search.snippets), tier)
             }
         };
-        let parts = self.blend.filter(|_| self.search.explain).zip(candidate.chunk);
-        let parts = parts.map(|(blend, at)| blend.parts(at)).transpose()?.flatten();
+        let parts = self.parts(candidate.chunk.filter(|_| self.search.explain))?;
         let explain = self.search.explain.then(|| Explanation {
             relevance: candidate.relevance,
             words: parts.map(|parts| parts.words),

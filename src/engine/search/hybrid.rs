@@ -5,7 +5,7 @@ use super::chains::Chains;
 use super::top::Floor;
 use crate::engine::embedding::{Embedding, Model};
 use crate::engine::handle::Store;
-use crate::index::{Blend, Meaning};
+use crate::index::{Blend, ChunkAt, Meaning, Parts};
 use crate::model::Result;
 use crate::model::vector::Vector;
 use crate::policy::fusion;
@@ -16,6 +16,12 @@ pub struct Embedded {
     model: u64,
     baseline: f32,
     vector: Vector,
+}
+
+impl Embedded {
+    pub(super) fn is_close(&self, cosine: f32) -> bool {
+        fusion::is_close(self.baseline, cosine)
+    }
 }
 
 impl Store {
@@ -60,6 +66,11 @@ impl Run<'_> {
             }
         }
         Ok(best)
+    }
+
+    /// What a hybrid run's relevance is made of.
+    pub(super) fn parts(&self, chunk: Option<ChunkAt>) -> Result<Option<Parts>> {
+        self.blend.zip(chunk).map_or(Ok(None), |(blend, at)| blend.parts(at))
     }
 
     /// Whether a chunk that the caller may read has no vector yet.

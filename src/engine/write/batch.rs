@@ -44,7 +44,8 @@ pub struct Batch<'a> {
 
 impl Caller {
     /// Runs `write` as one transaction. If it returns `Ok`, everything in it is durable and is seen by the next read in
-    /// any process; otherwise nothing is. Other writers wait meanwhile, and readers do not.
+    /// any process; otherwise nothing is. Other writers wait meanwhile, and readers do not. Inside it, write
+    /// through the batch: any other write by this thread is a [conflict](crate::ErrorKind::Conflict).
     ///
     /// ```
     /// # use truenorth::{Document, Store};

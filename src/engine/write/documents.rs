@@ -53,6 +53,9 @@ impl Prepared {
 
 impl Caller {
     /// Writes one document. See [`Batch::put`].
+    ///
+    /// Naming a project does not share it: members read it once it is [collected](crate::Project::collect) or
+    /// [declared](crate::Project::declare).
     pub fn put(&self, document: Document) -> Result<Outcome> {
         self.batch(|batch| batch.put(document))
     }
@@ -72,7 +75,7 @@ impl Batch<'_> {
     }
 
     /// As [`put`](Self::put), but a citation of an unknown id is kept, and makes the document `source_missing`.
-    pub fn import(&mut self, document: Document) -> Result<Outcome> {
+    pub fn put_citing_missing(&mut self, document: Document) -> Result<Outcome> {
         let writing = Writing { keeps_missing: true, ..Writing::default() };
         self.guard(|batch| Ok(batch.write(Prepared::new(document, batch.kind)?, &writing)?.1))
     }

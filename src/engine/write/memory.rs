@@ -109,7 +109,7 @@ impl Caller {
     }
 
     /// Ends the grant with this reader, owner and scope, from the next call in any process. Returns whether there was one.
-    pub fn revoke(&self, grant: Grant) -> Result<bool> {
+    pub fn revoke_grant(&self, grant: Grant) -> Result<bool> {
         self.batch(|batch| batch.set_grant(&grant, false))
     }
 }

@@ -12,7 +12,7 @@ mod window;
 
 use roaring::RoaringBitmap;
 
-pub use blend::{Blend, Meaning};
+pub use blend::{Blend, Meaning, Parts};
 pub use exhaustive::run as score_exhaustively;
 pub use masks::Masks;
 pub use terms::Scorer;

@@ -34,7 +34,7 @@ fn a_purge_erases_every_version_from_exports_backups_and_index_files() {
 fn what_leant_on_it_goes_stale_and_never_passes_to_the_next_holder_of_the_id() {
     let scratch = Scratch::new();
     let (ana, bo) = (scratch.store.person("ana").unwrap(), scratch.store.person("bo").unwrap());
-    ana.batch(|batch| batch.import(Document::new("early", "Cites ahead.").cite("a"))).unwrap();
+    ana.batch(|batch| batch.put_citing_missing(Document::new("early", "Cites ahead.").cite("a"))).unwrap();
     ana.put(Document::new("a", "We retry five times.").visibility(Visibility::Public)).unwrap();
     ana.put(Document::new("before", "We retry twice.").superseded_by("a")).unwrap();
     bo.put(Document::new("late", "Cites it.").cite("a")).unwrap();

@@ -92,7 +92,9 @@ impl Operation {
             Self::Grant { reader, owner, scope, standing } => {
                 caller.grant(Grant::to(reader).owner(owner).scope(scope).standing(standing))?;
             }
-            Self::Revoke { reader, owner, scope } => drop(caller.revoke(Grant::to(reader).owner(owner).scope(scope))?),
+            Self::Revoke { reader, owner, scope } => {
+                caller.revoke_grant(Grant::to(reader).owner(owner).scope(scope))?;
+            }
             Self::Submit { project, id, text, cites, is_claim } => {
                 let draft = if is_claim { Draft::claim(text).id(id) } else { Draft::new(id, text) };
                 caller.project(project)?.submit(cites.into_iter().fold(draft, Draft::cite))?;

@@ -164,7 +164,7 @@ fn fill(store: &Store) -> truenorth::Result<(String, String)> {
         )?;
         batch.put(Document::new("日記", "Private.").visibility(Visibility::Private).status(Status::Draft))?;
         batch.put(Document::new("feed", "Unreadable.").source_status(SourceStatus::Failed).origin(Origin::Unknown))?;
-        batch.import(Document::new("orphan", "Rests on nothing.").cite("never"))?;
+        batch.put_citing_missing(Document::new("orphan", "Rests on nothing.").cite("never"))?;
         batch.put(Document::new("gone", "Deleted."))?;
         batch.delete("gone")?;
         batch.create_project("shop").and(batch.create_project("payments"))?;

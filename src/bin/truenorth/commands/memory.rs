@@ -49,7 +49,7 @@ impl Command {
                 changed(session, session.caller(Need::Write)?.grant(grant.grant()?)?, "Granted.")
             }
             Self::Grant(GrantCommand::Remove(grant)) => {
-                changed(session, session.caller(Need::Read)?.revoke(grant.grant()?)?, "Revoked.")
+                changed(session, session.caller(Need::Read)?.revoke_grant(grant.grant()?)?, "Revoked.")
             }
             Self::Grant(GrantCommand::List) => {
                 let grants = session.caller(Need::Read)?.grants()?;

@@ -50,7 +50,11 @@ impl Command {
             }
             Self::Embed => {
                 session.choose(Choice { embedder: Some(true), ..Choice::default() });
-                let embedded = equipment::embed(&session.store(Need::Read)?)?;
+                let store = session.store(Need::Read)?;
+                let embedded = equipment::embed(&store)?;
+                if Setting::Models.of(&store)? != ON {
+                    session.output.note("Models are off, so only `search --mode hybrid` uses the vectors.");
+                }
                 session.output.reply(&json!({ "embedded": embedded }), |_| format!("Embedded {embedded} passages."))
             }
         }
@@ -63,8 +67,8 @@ fn plain(value: &str) -> String {
 
 /// A model is tried before it is named, so a setting that cannot work is never left behind.
 fn set(session: &Session, setting: Setting, given: &str) -> Result<Exit> {
-    let (admin, store, key) = (session.plain_caller(Need::Write)?, session.store(Need::Write)?, setting.key());
     let value = parsed(setting, given.trim())?;
+    let (admin, store, key) = (session.plain_caller(Need::Write)?, session.store(Need::Write)?, setting.key());
     // Changes nothing, and refuses anybody else before a download starts.
     admin.set_setting(key, store.setting(key)?.as_deref())?;
     let shown = value.as_deref().unwrap_or(setting.default());
@@ -82,7 +86,7 @@ fn parsed(setting: Setting, given: &str) -> Result<Option<String>> {
         (Setting::Models, "false" | "no") | (Setting::Models | Setting::CheckingModel, OFF) => Ok(Some(OFF.to_owned())),
         (Setting::Models, _) => Err(invalid(format!("`{given:.60}` is no value for models; give on or off"))),
         // The store is used from other folders too.
-        _ if Path::new(given).is_dir() => Ok(Some(std::path::absolute(given)?.to_string_lossy().into_owned())),
+        _ if Path::new(given).is_dir() => Ok(Some(std::fs::canonicalize(given)?.to_string_lossy().into_owned())),
         _ => Ok(Some(given.to_owned())),
     }
 }

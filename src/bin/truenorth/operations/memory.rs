@@ -67,7 +67,7 @@ static GRANT: Operation<Changed> = Operation::new(
 
 static REVOKE: Operation<Changed> =
     Operation::new("grant/remove", Sets, "Ends a grant.", &[READER, SCOPE, WHOSE], |call| {
-        Ok(Changed { changed: call.who.revoke(grant(call)?)? })
+        Ok(Changed { changed: call.who.revoke_grant(grant(call)?)? })
     });
 
 #[derive(Serialize, JsonSchema)]

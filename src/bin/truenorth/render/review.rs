@@ -27,7 +27,8 @@ fn finding(file: &str, statement: &Statement) -> String {
         _ => BAD,
     };
     let place = paint(PLACE, &format!("{file}:{}", statement.line));
-    let mut text = format!("{place}: {}: {}\n", paint(style, statement.result.as_str()), excerpt(&statement.text));
+    let result = paint(style, statement.result.as_str()) + if statement.by_verifier { ", says the model" } else { "" };
+    let mut text = format!("{place}: {result}: {}\n", excerpt(&statement.text));
     for evidence in &statement.evidence {
         let line = evidence.line.map(|line| format!(":{line}")).unwrap_or_default();
         let role = match statement.result {
