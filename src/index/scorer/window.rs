@@ -95,7 +95,7 @@ struct Walk<'a> {
     /// The least sum, and the least ceiling, that can win under the largest weight.
     least: (u32, Ceiling),
     decoded: Vec<(u32, &'a Decoded)>,
-    /// The other terms. Like the phrases' positions they are read forward only, so each band opens them anew.
+    /// The other terms. They are read forward only, so each band opens them anew.
     stored: Vec<(&'a SegmentTerm, Option<Cursor>)>,
     phrases: Option<Checker>,
     sums: [u32; WINDOW as usize],
@@ -105,7 +105,8 @@ impl Walk<'_> {
     fn all_bands(&mut self, judge: &mut impl Judge) -> Result<()> {
         self.follow(judge);
         let (mut peaks, mut top) = (self.ceilings.peaks(self.least.1), Ceiling::MAX);
-        for end in BAND_ENDS {
+        // Positions cost most of all, and each band would decode their blocks again.
+        for end in BAND_ENDS.into_iter().filter(|_| self.query.phrases.is_none()) {
             if peaks.len() > end && top >= self.least.1 {
                 let bottom = *peaks.select_nth_unstable_by(end, |a, b| b.cmp(a)).1;
                 self.band(bottom, top, judge)?;
@@ -117,7 +118,6 @@ impl Walk<'_> {
 
     fn band(&mut self, bottom: Ceiling, top: Ceiling, judge: &mut impl Judge) -> Result<()> {
         self.stored.iter_mut().for_each(|(_, cursor)| *cursor = None);
-        self.phrases = None;
         for windows in self.ceilings.windows_in(bottom.max(self.least.1)..=top).chunks(PREFETCHED) {
             self.decoded.iter().for_each(|(_, decoded)| decoded.prefetch(windows));
             for &window in windows {
@@ -157,6 +157,11 @@ impl Walk<'_> {
     }
 
     fn sift(&mut self, window: u32, judge: &mut impl Judge) -> Result<()> {
+        if let Some(phrases) = &self.query.phrases {
+            let rest = &phrases.candidates[phrases.candidates.partition_point(|chunk| chunk / WINDOW < window)..];
+            let mut here = rest.iter().take_while(|chunk| *chunk / WINDOW == window);
+            return here.try_for_each(|&chunk| self.offer(chunk, self.sums[(chunk % WINDOW) as usize], judge));
+        }
         for group in 0..WINDOW as usize / GROUP {
             let mut passing = at_least(&self.sums.as_chunks().0[group], self.least.0);
             while passing != 0 {
@@ -171,7 +176,7 @@ impl Walk<'_> {
     /// Access, restriction, exclusion and weight are one look-up: the chunk's class.
     fn offer(&mut self, chunk: DocId, sum: u32, judge: &mut impl Judge) -> Result<()> {
         let (segment, phrases) = (self.query.segment, self.query.phrases.as_ref());
-        if sum < self.least.0 || !segment.is_alive(chunk) || !self.query.may_hold(chunk) {
+        if sum < self.least.0 || !segment.is_alive(chunk) {
             return Ok(());
         }
         let class = self.mask.class(segment, chunk, judge)?;

@@ -62,7 +62,13 @@ type Fetched = Labels & {
 
 type Cited = { id: string | null; text: string | null; current: boolean; trust: Trust };
 type Evidence = { id: string; text: string; line: number | null; in_brief: boolean };
-type Statement = { text: string; line: number; result: "supported" | "contradicted" | "refuted"; evidence: Evidence[] };
+type Statement = {
+  text: string;
+  line: number;
+  result: "supported" | "contradicted" | "refuted";
+  by_verifier: boolean;
+  evidence: Evidence[];
+};
 type ReviewStep = { by: string; at: string; version: number; from: ReviewState | null; to: ReviewState; why: string };
 type VersionInfo = { version: number; recorded_at: string; review: ReviewState | null; current: boolean };
 

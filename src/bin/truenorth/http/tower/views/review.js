@@ -74,7 +74,7 @@ function underlined(text, statements) {
 }
 
 /** @param {Statement} statement */
-function finding({ text, result, evidence }) {
+function finding({ text, result, by_verifier, evidence }) {
   const passage = (/** @type {Evidence} */ { id, text: said, line, in_brief }) => [
     h("p", {}, said),
     h(
@@ -85,10 +85,11 @@ function finding({ text, result, evidence }) {
       in_brief && badge("accent", "In brief"),
     ),
   ];
+  const name = FINDINGS[result].name + (by_verifier ? ", says the model" : "");
   return h(
     "div",
     `finding ${FINDINGS[result].tone}`,
-    h("div", { class: "about", title: text }, h("strong", {}, FINDINGS[result].name), ` “${text}”`),
+    h("div", { class: "about", title: text }, h("strong", {}, name), ` “${text}”`),
     evidence.length > 0 ? evidence.map(passage) : h("p", "faint", "You cannot read the passage."),
   );
 }
