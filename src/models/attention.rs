@@ -6,6 +6,7 @@ use candle_core::{Result, Tensor, bail};
 
 use super::kernels::{self, in_place, with_values};
 use super::layers::Linear;
+use super::product::product;
 
 /// Scores that are worked on at a time, few enough to stay in the processor's cache.
 const SCORES_AT_ONCE: usize = 1 << 16;
@@ -59,10 +60,10 @@ impl Attention {
                 let taken = first..heads.min(first + step);
                 let part = |third| self.part(&projected, third, &taken)?.narrow(1, sequence.start, length);
                 let (queries, keys) = (part(0)?, part(1)?);
-                let scores = queries.matmul(&keys.t()?)?;
+                let scores = product(&queries, &keys.t()?)?;
                 self.add_distances(&scores, &queries, &keys, &taken)?;
                 in_place(&scores, |rows| kernels::softmax(rows, length, scale))?;
-                with_values(&scores.matmul(&part(2)?)?, |mixed| {
+                with_values(&product(&scores, &part(2)?)?, |mixed| {
                     for (row, values) in mixed.chunks_exact(size).enumerate() {
                         let at = (sequence.start + row % length) * width + (first + row / length) * size;
                         context[at..at + size].copy_from_slice(values);
@@ -85,8 +86,7 @@ impl Attention {
         let by_distance: Vec<_> = (1 - length as isize..length as isize).map(|distance| buckets.of(distance)).collect();
         let (lowest, used) = (by_distance[0], by_distance[2 * length - 2] + 1 - by_distance[0]);
         let against = |tokens: &Tensor, third| {
-            tokens
-                .matmul(&self.part(distances, third, heads)?.narrow(1, lowest, used)?.t()?)?
+            product(tokens, &self.part(distances, third, heads)?.narrow(1, lowest, used)?.t()?)?
                 .flatten_all()?
                 .to_vec1::<f32>()
         };

@@ -9,6 +9,7 @@ use tokenizers::Encoding;
 
 use super::attention::{Attention, Buckets};
 use super::layers::{Linear, Norm, Weights};
+use super::product::with_threads;
 
 /// Sequences are joined until they have this many tokens, so that each pass over the weights serves many.
 const TOKENS_AT_ONCE: usize = 512;
@@ -124,8 +125,9 @@ impl Encoder {
             let count = rest.iter().position(is_last).map_or(rest.len(), |last| last + 1);
             groups.extend(rest.split_off(..count));
         }
-        let pooled =
-            groups.into_par_iter().with_max_len(1).map(|group| self.states(group)?.into_iter().map(&pool).collect());
+        let is_enough = groups.len() >= 2 * rayon::current_num_threads();
+        let pooled = |group| with_threads(is_enough, || self.states(group))?.into_iter().map(&pool).collect();
+        let pooled = groups.into_par_iter().with_max_len(1).map(pooled);
         Ok(pooled.collect::<Result<Vec<Vec<_>>>>()?.concat())
     }
 

@@ -4,6 +4,7 @@ use candle_core::safetensors::SliceSafetensors;
 use candle_core::{DType, Device, Result, Tensor, bail};
 
 use super::kernels::{self, in_place, with_values};
+use super::product::product;
 
 pub struct Weights<'a>(SliceSafetensors<'a>);
 
@@ -58,7 +59,7 @@ impl Linear {
     }
 
     fn then(&self, input: &Tensor, finish: fn(&mut [f32], &[f32])) -> Result<Tensor> {
-        let output = input.matmul(&self.weight)?;
+        let output = product(input, &self.weight)?;
         in_place(&output, |rows| finish(rows, &self.bias)).map(|()| output)
     }
 }

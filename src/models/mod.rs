@@ -21,6 +21,7 @@ mod files;
 mod hub;
 mod kernels;
 mod layers;
+mod product;
 mod verifier;
 
 use std::fmt;
