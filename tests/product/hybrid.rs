@@ -219,6 +219,10 @@ fn a_verifier_is_given_the_passage_that_a_statement_paraphrases_and_none_on_anot
     let statement = admin.check("Never reimburse buyers.").unwrap().statements.remove(0);
     assert_eq!((statement.result, &*statement.evidence[0].id), (Finding::Contradicted, "refunds"));
     assert!(statement.by_verifier);
+    let record = "## Status\n\nAmends: keep carts in Redis.\n\n## Decision\n\nThey move, since sales evicted them.";
+    admin.put(Document::new("carts.md", record).title("Carts in Postgres")).unwrap();
+    let on_carts = admin.check("Postgres has the carts.").unwrap().statements.remove(0);
+    assert!(on_carts.evidence[0].text.starts_with("They move"), "{on_carts:?}");
     let stray = admin.check("Nightly builds never email release notes to customers.").unwrap();
     assert_eq!((stray.statements[0].result, stray.statements[0].by_verifier), (Finding::Unverified, false));
 }

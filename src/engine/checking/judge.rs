@@ -90,7 +90,7 @@ impl<'a> Judge<'a> {
                 let found = self.weigh(&claim, &passages)?;
                 if found.0 == Finding::Unverified && has_verifier {
                     passages.sort_by(|a, b| b.score.total_cmp(&a.score));
-                    for passage in passages.iter().take(PASSAGES_FOR_A_VERIFIER) {
+                    for passage in passages.iter().filter(|passage| !is_status(passage)).take(PASSAGES_FOR_A_VERIFIER) {
                         let whole = self.parse(passage)?.whole.clone();
                         nearest.extend(is_on_topic(&query, passage, &whole.text).then_some(whole));
                     }
@@ -170,6 +170,11 @@ impl<'a> Judge<'a> {
         let claims = sentences.iter().map(|sentence| Claim::new(&sentence.text)).collect();
         Ok(self.parsed.entry(key).or_insert(Rc::new(Parsed { sentences, claims, whole: Rc::new(whole) })).clone())
     }
+}
+
+/// A record's status names what it replaces, which a model would take for what it says.
+fn is_status(passage: &Passage) -> bool {
+    passage.chunk.nearest_heading("").eq_ignore_ascii_case("status")
 }
 
 /// A model takes a passage about something else for a contradiction, so it is not shown one.

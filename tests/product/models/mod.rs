@@ -153,8 +153,8 @@ fn the_default_model_finds_a_paraphrase_in_the_sample_repository() {
     let copy = crate::common::copy_of_fixture("shop");
     let cli = Cli::in_directory(copy.path());
     let first = |mode, query| cli.json(&["search", "--mode", mode, query], "", 0)["hits"][0]["id"].clone();
-    let (query, answer) = ("charging somebody's visa repeatedly", "docs/adr/0005-payment-retries-with-backoff.md");
-    assert_ne!(first("lexical", query), answer);
+    let (query, answer) = ("reattempting unsuccessful transactions", "docs/adr/0005-payment-retries-with-backoff.md");
+    assert_eq!(first("lexical", query), Value::Null);
     assert_eq!(first("hybrid", query), answer);
     assert_eq!(first("hybrid", "volcanoes erupt lava"), Value::Null);
 }
